@@ -11,10 +11,11 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.arrays import Ints
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.code import OwnCode
+from bandit_engine.own.given import given_policy
 from bandit_engine.own.isolation import isolated
 from bandit_engine.own.playing import make_player, play
 from bandit_engine.own.subclasses import ManyRuns, plays_many_runs
-from bandit_engine.policies import Policy, as_policy
+from bandit_engine.policies import Policy
 from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.rounds.curves import CurveRecorder, Curves
 from bandit_engine.rounds.summaries import BlockResult, RunLogs
@@ -58,7 +59,7 @@ class Job:
     shuffled: bool = False
 
     def __post_init__(self) -> None:
-        vars(self).update(world=as_world(self.world), policy=as_policy(self.policy))
+        vars(self).update(world=as_world(self.world), policy=given_policy(self.policy))
         check_simulable(self.world)
         limits.SIMULATION_ROUNDS.check(self.rounds)
         limits.SEED.check(self.seed)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
+from bandit_engine.own.given import given_policies
 from bandit_engine.policies import Policy, as_policies
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.machines import as_world
@@ -82,7 +83,7 @@ class Setup:
         vars(self).update(
             mode=checks.member(Mode, self.mode),
             world=as_world(self.world),
-            agents=as_policies(self.agents),
+            agents=given_policies(self.agents),
             run=limits.RUN_NUMBER.check(self.run),
         )
         limits.GAME_MACHINES.check(len(self.world))

@@ -22,9 +22,10 @@ import numpy as np
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
+from bandit_engine.own.given import GivenPolicy, given_policy
 from bandit_engine.play.game import Game, GameVersion
 from bandit_engine.play.snapshot_builder import reported_after
-from bandit_engine.policies import Policy, as_policy
+from bandit_engine.policies import Policy
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Edits, Player, Recording
 from bandit_engine.world.rigged import NO_TOOLS_FOR_THE_HOUSE
@@ -86,7 +87,7 @@ def change_payout(game: Game, player: int, round_number: int, payout: float) -> 
 
 
 def change_parameters(
-    game: Game, player: int, round_number: int, policy: Policy | str
+    game: Game, player: int, round_number: int, policy: GivenPolicy
 ) -> GameVersion:
     """Make `player` follow `policy` from that round on.
 
@@ -98,14 +99,14 @@ def change_parameters(
     ucb:alpha=1
     """
     old, index = _locate(game, player, round_number)
-    policy = as_policy(policy)
+    policy = given_policy(policy)
     if policy == old.policy:
         raise InputError("Change a parameter first.")
     copy_number = old.copy_number if isinstance(old, Agent) else 0
     return _substitute(game, player, _successor(old, index, policy, copy_number))
 
 
-def take_over(game: Game, player: int, round_number: int, policy: Policy | str) -> GameVersion:
+def take_over(game: Game, player: int, round_number: int, policy: GivenPolicy) -> GameVersion:
     """Add an agent that has the history of `player`, and follows `policy` from that round on.
 
     >>> from bandit_engine import new_game
@@ -117,7 +118,7 @@ def take_over(game: Game, player: int, round_number: int, policy: Policy | str) 
     [10.0, 15.0]
     """
     old, index = _locate(game, player, round_number)
-    policy = as_policy(policy)
+    policy = given_policy(policy)
     return game.add_player(_successor(old, index, policy, game.free_copy_number(policy)))
 
 

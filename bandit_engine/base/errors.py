@@ -1,5 +1,7 @@
 """The errors that the engine raises on purpose."""
 
+import traceback
+
 
 class InputError(ValueError):
     """Something that a user gave cannot be used. The message is written for that user.
@@ -11,6 +13,16 @@ class InputError(ValueError):
     ...     print(error)
     Give at least one policy.
     """
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the user's lines and the message, without the engine's lines."""
+        own = [
+            (frame, line)
+            for frame, line in traceback.walk_tb(self.__traceback__)
+            if not frame.f_globals.get("__name__", "").startswith(("bandit_engine", "IPython"))
+        ]
+        calls = traceback.StackSummary.extract(iter(own))
+        return [*(f"Line {c.lineno}: {c.line}" for c in calls), f"{type(self).__name__}: {self}"]
 
 
 class PolicyError(RuntimeError):

@@ -18,10 +18,11 @@ from bandit_engine.checking.rules import CHECKERS, checkable, offered_values
 from bandit_engine.checking.significance import Surprise, surprise_of
 from bandit_engine.checking.verdicts import Check
 from bandit_engine.own.code import OwnCode
+from bandit_engine.own.given import GivenPolicy, given_policy
 from bandit_engine.own.isolation import isolated
 from bandit_engine.own.questions import questions_about
 from bandit_engine.policies import Policy
-from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.policies.own import OwnPolicy, is_own
 from bandit_engine.processes.tracking import OnProgress
 
 USUAL_SEED = 1  # So that a mended file meets the same games.
@@ -37,7 +38,7 @@ Reading = tuple[Convention, list[Expectation], Surprise]
 
 def check_policy(
     rule: Policy | str,
-    policy: OwnPolicy,
+    policy: GivenPolicy,
     *,
     seed: int = USUAL_SEED,
     progress: OnProgress | None = None,
@@ -47,7 +48,7 @@ def check_policy(
 
     Args:
         rule: A built-in policy, such as "ucb1" or "epsilon_greedy:epsilon=0.2".
-        policy: From `read_own_policy`. If its code fails, the result holds the error.
+        policy: Your class, or its file. If its code fails, the result holds the error.
         seed: Fixes the games, and the policy's random numbers.
         progress: Called often, with a number of pulls. An error from it ends the check.
         in_a_crowd: Whether it is one of many, so that what it prints is dropped.
@@ -66,7 +67,9 @@ def check_policy(
     >>> check.agrees, check.round
     (False, 2)
     """
-    rule, policy = checkable(rule), checks.instance(policy, OwnPolicy, "policy")
+    rule, policy = checkable(rule), given_policy(policy)
+    if not is_own(policy):
+        raise checks.refusal("policy", "your own class, or the path of its file", policy)
     policy = offered_values(rule, policy.with_no_class_assumed())
     # If it has several, the one that is named after the rule is suggested first.
     classes = sorted(policy.classes, key=lambda name: rule_called(name) != rule.name)

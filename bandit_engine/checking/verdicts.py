@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bandit_engine.base.wording import decimals_to_tell_apart, figure, percentage
 from bandit_engine.checking.games import CheckGame
+from bandit_engine.display.html import code_html, heading_html, page_html, paragraph_html
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 
@@ -76,6 +77,13 @@ class Check:
     hints: tuple[str, ...] = ()
     difference: Disagreement | None = None
     error: Exception | None = None
+
+    def _repr_html_(self) -> str:
+        heading = heading_html(self.headline)
+        if self.error:
+            return page_html(heading, code_html(str(self.error)))
+        account = self.difference.account if self.difference else ""
+        return page_html(heading, *map(paragraph_html, (account, *self.hints, *self.conventions)))
 
     @property
     def round(self) -> int | None:

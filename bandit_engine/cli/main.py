@@ -31,7 +31,7 @@ from bandit_engine.cli.options import (
     gives_machines,
     world_from,
 )
-from bandit_engine.cli.reports import experiment_table, simulation_fields
+from bandit_engine.cli.reports import simulation_fields
 from bandit_engine.cli.tournament import (
     add_tournament_options,
     hold_tournament,
@@ -42,6 +42,7 @@ from bandit_engine.cli.tournament import (
 from bandit_engine.files.long_tables import save_csv
 from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
+from bandit_engine.lab.results_table import experiment_table
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import budget_sweep
 from bandit_engine.lab.view_rows import view_rows
@@ -270,11 +271,11 @@ def _run(experiment: Experiment, workers: int) -> dict[Job, Result]:
 
 
 def _report(experiment: Experiment, results: dict[Job, Result], as_json: bool) -> Report:
+    if not as_json:
+        return experiment_table(experiment, results)
     in_order = tuple(results[job] for job in experiment.jobs)
     simulation = Simulation(
         experiment.machines, experiment.rounds, experiment.runs, experiment.seed, in_order
     )
     sweep = [(line, line.points(results)) for line in experiment.sweep_lines]
-    if as_json:
-        return simulation_fields(simulation, sweep)
-    return experiment_table(experiment, simulation, sweep)
+    return simulation_fields(simulation, sweep)

@@ -133,6 +133,6 @@ def option_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
 def _policy_or_file(text: str) -> Policy:
     """A built-in policy, or that of a .py file or a notebook.
 
-    Only here can a policy's name lead to code: in a file that people share, it never does.
+    A policy's name may lead to code here, but never in a file that people share.
     """
     return own_policy_as_typed(text) or as_policy(text)

@@ -1,21 +1,16 @@
-"""What `bandit-sim` prints: an experiment as text, or as JSON."""
+"""What `bandit-sim` prints: an experiment as JSON."""
 
 import math
-import textwrap
 from collections.abc import Sequence
 
 from bandit_engine.lab.bands import FEWEST_RUNS
-from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import (
-    NO_WINNER,
     Measure,
-    all_equal,
     blind_regret,
     hindsight_fields,
     machine_name,
 )
 from bandit_engine.lab.power import Rejections, data_p_value, with_quick_false_alarms
-from bandit_engine.lab.results_table import aligned, number_cell, policy_cell
 from bandit_engine.lab.simulation import Simulation
 from bandit_engine.lab.sweeps import SweepLine, SweepPoint
 from bandit_engine.policies import Policy
@@ -110,27 +105,3 @@ def _beside_power(rejections: Rejections | None) -> dict[str, float | None]:
         return {}
     alarms = rejections.false_alarms
     return {"wrong_way": rejections.wrong_way[0], "false_alarms": alarms[0] if alarms else None}
-
-
-def experiment_table(experiment: Experiment, simulation: Simulation, sweep: SweepResults) -> str:
-    notice = f"Notice: {experiment.notice}" if experiment.notice else ""
-    texts = filter(None, [experiment.title, experiment.source, notice])
-    parts = ["\n".join(textwrap.fill(text, 80) for text in texts), str(simulation)]
-    parts += [_sweep_table(line, points) for line, points in sweep]
-    return "\n\n".join(filter(None, parts))
-
-
-def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
-    world, measure = line.jobs[0].world, line.measure
-    if why := measure.why_undefined(world):
-        return why
-    rows, notes = [["Sweep", line.parameter, measure.label_in(world), "Std. error"]], set()
-    if measure is Measure.SIGNIFICANT:
-        rows[0] += ["Worse ahead", "With equal means"]
-    for job, point in zip(line.jobs, points, strict=True):
-        cells = [number_cell(point.mean, 3), number_cell(point.se)]
-        if measure.needs_a_winner and all_equal(job.world, job.rounds):
-            cells, notes = ["-", "-"], {f"-: {NO_WINNER}"}
-        cells += [number_cell(share, 3) for share in _beside_power(point.rejections).values()]
-        rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])
-    return "\n".join([aligned(rows), *notes])

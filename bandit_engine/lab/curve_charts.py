@@ -9,8 +9,8 @@ from bandit_engine.base.wording import counted, listed
 from bandit_engine.charts.chart import Band, Chart, Line, UprightLine
 from bandit_engine.charts.scales import Scale, around_zero, covering, rounds_scale
 from bandit_engine.lab import bands
-from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, all_equal, payout_name, regret_note, with_unit
+from bandit_engine.lab.plans import ExperimentPlan, View
 from bandit_engine.lab.results_so_far import PolicyResult, ResultsSoFar
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
@@ -75,7 +75,7 @@ def curve_chart(so_far: ResultsSoFar, view: View, options: CurveOptions) -> Char
     )
 
 
-def _regret_against_note(experiment: Experiment, view: View) -> str:
+def _regret_against_note(experiment: ExperimentPlan, view: View) -> str:
     """What “best” means in this view, where that is not plain."""
     world = experiment.machines
     if view is View.REWARD:
@@ -102,7 +102,7 @@ def band_note(lines: list[Line]) -> str:
     return " ".join(notes)
 
 
-def theory_lines(experiment: Experiment) -> tuple[list[Line], list[str]]:
+def theory_lines(experiment: ExperimentPlan) -> tuple[list[Line], list[str]]:
     """The bounds that apply, and what has to be said beside them."""
     machines, rounds = experiment.machines, time_marks(experiment.rounds).astype(np.float64)
     lines, notes = [], []

@@ -5,8 +5,8 @@ from functools import cached_property
 
 from bandit_engine.base.wording import counted
 from bandit_engine.blocks import Job
-from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import REPLAY_NOTE
+from bandit_engine.lab.plans import ExperimentPlan
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Difference, Result, paired_difference
 from bandit_engine.rounds.curves import Curves
@@ -37,7 +37,7 @@ class PolicyResult:
 class ResultsSoFar:
     """An experiment with the results that have arrived, finished or not."""
 
-    experiment: Experiment
+    experiment: ExperimentPlan
     results: dict[Job, Result]  # Current ones only.
     shown: tuple[PolicyResult, ...]
     waiting_text: str  # Why there is nothing to see, if there is nothing.

@@ -1,10 +1,12 @@
 """How a simulation prints. Its own words are ASCII, so any terminal can show them."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from bandit_engine.base.wording import counted, percentage, rounded
+from bandit_engine.blocks import Job
 from bandit_engine.lab import bands
 from bandit_engine.lab.measures import (
     BLIND_FLOOR,
@@ -20,8 +22,10 @@ from bandit_engine.lab.measures import (
     name_measure,
     regret_note,
 )
+from bandit_engine.lab.plans import ExperimentPlan
 from bandit_engine.lab.power import Rejections, data_test_note, with_quick_false_alarms
 from bandit_engine.lab.sureness import Sureness
+from bandit_engine.lab.sweeps import SweepLine, SweepPoint
 from bandit_engine.own.questions import plays_blind
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own
@@ -29,21 +33,63 @@ from bandit_engine.results import Result
 from bandit_engine.theory import exp3_caveat
 from bandit_engine.world.world import World
 
+Noted = tuple[list[list[str]], list[str]]  # A table, and what is said under it.
+
 _POWER_LEFT_OUT = (
     "Power needs its false alarms beside it, which take a second simulation.\n"
     "Ask for both with --view findings, or read Result.false_alarms in Python."
 )
 
 
-def results_table(results: Sequence[Result]) -> str:
-    """The printed report of results that share their world, rounds, runs and seed."""
+def experiment_table(
+    plan: ExperimentPlan, results: Mapping[Job, Result], *, may_simulate: bool = True
+) -> str:
+    notice = f"Notice: {plan.notice}" if plan.notice else ""
+    texts = filter(None, [plan.title, plan.source, notice])
+    parts = ["\n".join(textwrap.fill(text, 80) for text in texts)]
+    parts.append(results_table([results[job] for job in plan.jobs], may_simulate=may_simulate))
+    parts += [_sweep_table(line, line.points(results)) for line in plan.sweep_lines]
+    return "\n\n".join(filter(None, parts))
+
+
+def _sweep_table(line: SweepLine, points: Sequence[SweepPoint]) -> str:
+    if why := line.measure.why_undefined(line.jobs[0].world):
+        return why
+    rows, notes = sweep_rows(line, points)
+    return "\n".join([aligned(rows), *notes])
+
+
+def sweep_rows(line: SweepLine, points: Sequence[SweepPoint]) -> Noted:
+    world, measure = line.jobs[0].world, line.measure
+    rows, notes = [["Sweep", line.parameter, measure.label_in(world), "Std. error"]], []
+    if measure is Measure.SIGNIFICANT:
+        rows[0] += ["Worse ahead", "With equal means"]
+    for job, point in zip(line.jobs, points, strict=True):
+        cells = [number_cell(point.mean, 3), number_cell(point.se)]
+        if measure.needs_a_winner and all_equal(job.world, job.rounds):
+            cells, notes = ["-", "-"], [f"-: {NO_WINNER}"]
+        if test := point.rejections:
+            alarms = test.false_alarms[0] if test.false_alarms else None
+            cells += [number_cell(test.wrong_way[0], 3), number_cell(alarms, 3)]
+        rows.append([policy_cell(job.policy), f"{point.value:.12g}", *cells])
+    return rows, notes
+
+
+def results_heading(result: Result) -> str:
+    job, runs = result.job, counted(result.runs, "run")
+    return f"{job.world.heading}, {counted(job.rounds, 'round')}, {runs}, seed {job.seed}"
+
+
+def results_table(results: Sequence[Result], *, may_simulate: bool = True) -> str:
+    """The printed report of results that share their world, rounds, runs and seed.
+
+    If it `may_simulate`, it has the false alarms wherever they are quick to measure.
+    """
     job = results[0].job
     machines = job.world
-    heading = (
-        f"{machines.heading}, {counted(job.rounds, 'round')}, "
-        f"{counted(results[0].runs, 'run')}, seed {job.seed}"
-    )
-    heading = "\n".join([heading, *_world_notes(machines, job.rounds)])
+    if may_simulate and not Measure.SIGNIFICANT.why_undefined(machines):
+        results = with_quick_false_alarms(results)
+    heading = "\n".join([results_heading(results[0]), *_world_notes(machines, job.rounds)])
     beside = beside_regret(machines, results)
     regrets = [["Policy", "Mean regret", "Std. error", "SD of one run", *beside]] + [
         [policy_cell(r.policy), *map(number_cell, (r.regret, r.regret_se, r.regret_sd, *last))]
@@ -65,22 +111,32 @@ def _footnotes(results: Sequence[Result]) -> list[str]:
     job = results[0].job
     machines = job.world
     notes = [note for r in results for note in (*_bound_notes(r), *_error_notes(r))]
-    if machines.names_the_best and any(r.wrong_name == 0 for r in results):
-        runs = results[0].runs
-        most = percentage(bands.share_band(runs, (0, 0))[1], 2)
-        if not all_equal(machines, job.rounds) and runs >= bands.FEWEST_RUNS:
-            notes.append(f"With no wrong name in {runs:,} runs, its chance could still be {most}.")
+    notes += wrong_name_notes(results)
     if machines.lost_assumption:
         notes.insert(0, f"The UCB bound does not apply here: {machines.lost_assumption}.")
     if (floor := blind_regret(machines, job.rounds)) is not None:
         notes.append("No winner, bias or test is given, since a machine has no one true mean.")
         notes.append(f"{BLIND_FLOOR} {number_cell(floor)}.")
-        setting = machines.setting(job.rounds)
-        blind = (r.policy for r in results if is_own(r.policy) and plays_blind(r.policy, setting))
-        notes += [f"{policy_cell(own)} takes no features, so it plays blind." for own in blind]
+        notes += blind_notes(results)
     if 1 < results[0].runs < bands.FEWEST_RUNS:
         notes.append(f"Errors from fewer than {bands.FEWEST_RUNS} runs can be far too small.")
     return notes
+
+
+def wrong_name_notes(results: Sequence[Result]) -> list[str]:
+    job, runs = results[0].job, results[0].runs
+    if not (job.world.names_the_best and any(r.wrong_name == 0 for r in results)):
+        return []
+    if all_equal(job.world, job.rounds) or runs < bands.FEWEST_RUNS:
+        return []
+    most = percentage(bands.share_band(runs, (0, 0))[1], 2)
+    return [f"With no wrong name in {runs:,} runs, its chance could still be {most}."]
+
+
+def blind_notes(results: Sequence[Result]) -> list[str]:
+    setting = results[0].job.world.setting(results[0].job.rounds)
+    blind = (r.policy for r in results if is_own(r.policy) and plays_blind(r.policy, setting))
+    return [f"{policy_cell(own)} takes no features, so it plays blind." for own in blind]
 
 
 def _world_notes(world: World, rounds: int) -> list[str]:
@@ -113,22 +169,29 @@ def _world_notes(world: World, rounds: int) -> list[str]:
 
 
 def _findings(results: Sequence[Result]) -> str:
-    """The table of A/B test measures, with those that the world defines."""
+    rows, notes = findings_table(results, policy_cell)
+    return "\n".join([aligned(rows), *notes])
+
+
+def findings_table(
+    results: Sequence[Result], name: Callable[[Policy], str], *, only_names: bool = False
+) -> Noted:
+    """The A/B test measures that the world defines, with a column for each policy."""
     world = results[0].job.world
     named = name_measure(world)
     if named.why_undefined(world):
-        return ""
-    rows = [["At the end (std. error)", *(policy_cell(result.policy) for result in results)]]
+        return [], []
+    rows = [["At the end (std. error)", *(name(result.policy) for result in results)]]
     if not all_equal(world, results[0].job.rounds):
         rows.append(_share_row(named.label, map(named.of, results)))
     rows += _sure_rows(results)
-    if Measure.BIAS.why_undefined(world):
-        return aligned(rows)
+    if only_names or Measure.BIAS.why_undefined(world):
+        return rows, []
     tests, notes = _tests(results)
     for i in range(len(world)):
         cells = (_estimate(*bias_of(result, i), number_cell) for result in results)
         tests.append([f"Bias of {machine_name(world, i)}", *cells])
-    return "\n".join(filter(None, [aligned(rows + tests), *notes, *map(_bias_note, results)]))
+    return rows + tests, list(filter(None, [*notes, *map(_bias_note, results)]))
 
 
 def _sure_rows(results: Sequence[Result]) -> list[list[str]]:
@@ -159,12 +222,12 @@ def _bias_note(result: Result) -> str:
     return ""
 
 
-def _tests(results: Sequence[Result]) -> tuple[list[list[str]], list[str]]:
+def _tests(results: Sequence[Result]) -> Noted:
     """The rows of the z-test, and what is said under them."""
     world = results[0].job.world
     if Measure.SIGNIFICANT.why_undefined(world):
         return [], []
-    tests = list(filter(None, map(Rejections.of, with_quick_false_alarms(results))))
+    tests = list(filter(None, map(Rejections.of, results)))
     alarms, notes = [t.false_alarms for t in tests if t.false_alarms], [data_test_note(world)]
     if all_equal(world, results[0].job.rounds):
         return [_share_row("False alarms at 5%", alarms)], notes

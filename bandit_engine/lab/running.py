@@ -2,11 +2,14 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import closing, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+
+import cloudpickle
 
 from bandit_engine.base.errors import WorkerError
 from bandit_engine.blocks import FULL_BLOCK, Job, run_blocks, schedule
@@ -17,6 +20,19 @@ from bandit_engine.rounds.summaries import BlockResult
 
 # Each task of a student's policy starts a process, so with no executor a task takes many runs.
 _OWN_BATCH = 20 * FULL_BLOCK
+
+
+@dataclass(frozen=True)
+class _Portable:
+    """A task that reaches a worker even if its policy's class was defined in a cell."""
+
+    work: Callable[[], list[BlockResult]]
+
+    def __call__(self) -> list[BlockResult]:
+        return self.work()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return cloudpickle.loads, (cloudpickle.dumps(self.work),)
 
 
 def run_jobs(
@@ -93,7 +109,7 @@ def _share_out(
                 collect_oldest()
             slot, task = number % limit, partial(run_blocks, tally.job, blocks)
             work = board.tracked(slot, partial(task, report)) if board else task
-            in_flight.append((tally, executor.submit(work), slot))
+            in_flight.append((tally, executor.submit(_Portable(work)), slot))
         while in_flight:
             collect_oldest()
     except BrokenExecutor as error:

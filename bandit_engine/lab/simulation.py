@@ -9,7 +9,8 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.blocks import Job
 from bandit_engine.lab.results_table import results_table
 from bandit_engine.lab.running import run_jobs
-from bandit_engine.policies import Policy, as_policies
+from bandit_engine.lab.shown_results import ExperimentResults, Records, ShownResult
+from bandit_engine.own.given import GivenPolicy, given_policies
 from bandit_engine.processes.tracking import OnProgress
 from bandit_engine.results import Result
 from bandit_engine.world.machines import as_world
@@ -19,7 +20,8 @@ from bandit_engine.world.world import World
 
 @dataclass(frozen=True, repr=False)
 class Simulation:
-    """What `simulate` returns: a `Result` for each policy, in order. It prints as a table.
+    """What `simulate` returns: a `Result` for each policy, in order. It prints as a table,
+    and a notebook shows it with a plot.
 
     >>> simulation = simulate([0.75, 0.25], ["even_split", "ucb"], rounds=100, runs=10, seed=1)
     >>> len(simulation), simulation[0].regret
@@ -46,10 +48,25 @@ class Simulation:
     def __repr__(self) -> str:
         return results_table(self.results)
 
+    def _repr_pretty_(self, printer: object, cycle: bool) -> None:
+        ExperimentResults.of(self.results)._repr_pretty_(printer, cycle)
+
+    def _repr_html_(self) -> str | None:
+        return ExperimentResults.of(self.results)._repr_html_()
+
+    def rows(self, view: str = "table") -> Records:
+        """A dict for each row of a view's CSV file, as `pandas.DataFrame` takes them.
+
+        >>> simulation = simulate([0.75, 0.25], ["even_split"], rounds=100, runs=10, seed=1)
+        >>> [(row["machine"], row["pulls"]) for row in simulation.rows("pulls")]
+        [(1, 50.0), (2, 50.0)]
+        """
+        return ExperimentResults.of(self.results).rows(view)
+
 
 def simulate(
     machines: World | Iterable[float],
-    policies: Iterable[Policy | str],
+    policies: Iterable[GivenPolicy],
     *,
     rounds: int = 1000,
     runs: int = 1000,
@@ -62,7 +79,7 @@ def simulate(
 
     Args:
         machines: The means of Bernoulli arms, or a world.
-        policies: Strings such as "ucb:alpha=3", or policy objects.
+        policies: Strings such as "ucb:alpha=3", policy objects, your own classes, or paths.
         rounds: The horizon.
         runs: The number of repetitions.
         seed: Fixes the payouts and the policies' random numbers. None picks a new one.
@@ -80,10 +97,12 @@ def simulate(
     checks.running(executor, progress)
     if tasks_in_flight is not None:
         limits.TASKS_IN_FLIGHT.check(tasks_in_flight)
-    jobs = [Job(machines, policy, rounds, seed) for policy in as_policies(policies)]
+    jobs = [Job(machines, policy, rounds, seed) for policy in given_policies(policies)]
     if not jobs:
         raise InputError("Give at least one policy.")
     results = run_jobs(
         jobs, runs, executor=executor, tasks_in_flight=tasks_in_flight, progress=progress
     )
-    return Simulation(machines, rounds, runs, seed, tuple(results[job] for job in jobs))
+    return Simulation(
+        machines, rounds, runs, seed, tuple(ShownResult.of(results[job]) for job in jobs)
+    )

@@ -7,8 +7,8 @@ from bandit_engine.blocks import Job
 from bandit_engine.files.long_tables import Column, LongRows, Table
 from bandit_engine.files.spreadsheets import Cell
 from bandit_engine.lab.bands import FEWEST_RUNS
-from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import Measure, bias_of, hindsight_fields
+from bandit_engine.lab.plans import ExperimentPlan, View
 from bandit_engine.lab.power import Rejections, data_p_value
 from bandit_engine.lab.sureness import Sureness
 from bandit_engine.results import Result, paired_difference
@@ -16,7 +16,7 @@ from bandit_engine.results import Result, paired_difference
 Lines = Iterator[Sequence[Cell]]  # The first is the header.
 
 
-def view_rows(experiment: Experiment, results: Mapping[Job, Result], view: View) -> Table:
+def view_rows(experiment: ExperimentPlan, results: Mapping[Job, Result], view: View) -> Table:
     """The table for `view`. It omits jobs with no result yet, and each row states its runs."""
     finished = [results[job] for job in experiment.jobs if job in results]
     world = experiment.machines
@@ -108,7 +108,7 @@ def _finding_rows(results: list[Result]) -> Lines:
         yield "", None, "data_p_value", None, "", p, None, ""
 
 
-def _sweep_rows(experiment: Experiment, results: Mapping[Job, Result]) -> Lines:
+def _sweep_rows(experiment: ExperimentPlan, results: Mapping[Job, Result]) -> Lines:
     measure = experiment.sweep.measure if experiment.sweep else "regret"
     names = [measure, *(["wrong_way", "false_alarms"] if measure is Measure.SIGNIFICANT else [])]
     yield "policy", "runs", "parameter", "value", *(f"{n}{e}" for n in names for e in ("", "_se"))

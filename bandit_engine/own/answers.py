@@ -87,7 +87,7 @@ class Answers:
         choices = [each for each in self.unanswered if each.options]
         asked = choices[:1] or self.unanswered  # The values may depend on the choice.
         example = own.with_values({each.key: (*each.options, "VALUE")[0] for each in asked})
-        typed = f"{own.file_name}:{example.settings}".replace("'", "")
+        typed = example.example.replace("'VALUE'", "VALUE")
         if choices:
             wording, options = choices[0].wording, listed(choices[0].options, "or")
             question = wording[0].lower() + wording[1:]
@@ -95,6 +95,6 @@ class Answers:
                 return f"{question} It could be {options}, and the file does not show which"
             return f"{question} Choose {options}, as in {typed}"
         needs = f"{self._outline.name} needs a value for {listed(each.key for each in asked)}"
-        return f"{needs}. Give a default in the file" + (
+        return f"{needs}. Give a default in the {'class' if own.captured else 'file'}" + (
             "" if own.is_entry else f", or write {typed}"
         )

@@ -36,9 +36,8 @@ def name_of_policy(
     name, variables = own.class_name, vars(module)
     named = {kind: key for key, kind in variables.items() if isinstance(kind, type)}
     if isinstance(kind := variables.get(name), type):
-        if is_subclass(kind) or turns.is_policy(outline(kind)):
-            return name
-        raise why_no_policy([outline(kind)])
+        check_is_policy(kind, outline)
+        return name
     defined = [kind for kind in named if kind.__module__ == module.__name__]
     imported = [kind for kind in named if kind.__module__ in helpers]
     policies = _policies(defined, outline)
@@ -53,6 +52,11 @@ def name_of_policy(
     if len(policies) > 1:  # No label could say which one played.
         raise several_policies(own, choices)
     return choices[0]
+
+
+def check_is_policy(kind: type, outline: Outliner) -> None:
+    if not (is_subclass(kind) or turns.is_policy(outline(kind))):
+        raise why_no_policy([outline(kind)])
 
 
 def several_policies(own: OwnPolicy, choices: Collection[str]) -> OpenChoice:

@@ -11,9 +11,11 @@ from typing import Any
 
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.own.adapting import make_plain, own_object
-from bandit_engine.own.classes import is_plain, is_subclass, name_of_policy
+from bandit_engine.own.capturing import Unpacker
+from bandit_engine.own.classes import check_is_policy, is_plain, is_subclass, name_of_policy
 from bandit_engine.own.dialect_trials import dialect_of
 from bandit_engine.own.dialects import Dialect
+from bandit_engine.own.helpers import count_as_students
 from bandit_engine.own.importing import Importer
 from bandit_engine.own.interface import Interface
 from bandit_engine.own.methods import Outliner
@@ -62,7 +64,10 @@ class OwnCode:
         self._class_name, self._demo_rounds = "", set[str]()
         self._interface: Interface | None = None
         self.dialect = Dialect()
-        self._outline = Outliner(self._overlay.source_as_picked)
+        cells = dict(own.captured.texts if own.captured else ())
+        count_as_students(cells)
+        self._unpacker = own.captured and Unpacker(own.captured)
+        self._outline = Outliner(cells.get if cells else self._overlay.source_as_picked)
         self._has_finalizer = any(
             b"__del__" in s for s in (own.source, *dict(own.helpers).values())
         )
@@ -88,7 +93,10 @@ class OwnCode:
         module.__file__ = file
         self._seeder.begin_run(f"{seed} {run}")
         self._seeder.seed("load")
-        self._demo_rounds = self._importer.run(module).demo_rounds
+        if self._unpacker:
+            self._unpack(self._unpacker, module)
+        else:
+            self._demo_rounds = self._importer.run(module).demo_rounds
         # A seed at the top of a file is meant to make a study repeatable, not its runs alike.
         self._seeder.seed("play", self._namespaces())
         self.position.begin()
@@ -97,11 +105,18 @@ class OwnCode:
         )
         kind: type = vars(module)[self._class_name]
         if self._own.values and not is_plain(kind):
-            raise CodeMistake("a subclass of Policy takes no values. Set them in the file")
+            where = "class" if self._unpacker else "file"
+            raise CodeMistake(f"a subclass of Policy takes no values. Set them in the {where}")
         if is_subclass(kind):
             # The app words its own explanations, so a student need not write any.
             kind.__abstractmethods__ = frozenset()
         return kind
+
+    def _unpack(self, unpacker: Unpacker, module: ModuleType) -> None:
+        kind = vars(module)["captured"] = unpacker.unpack(module)
+        if not self._class_name:
+            check_is_policy(kind, self._outline)
+            self._class_name = "captured"
 
     def make(self, plain_class: type, setting: Setting) -> Any:
         assert self._interface is not None

@@ -109,5 +109,5 @@ def _request(own: OwnPolicy, rival: str) -> str:
     question = f"is x a flat array or {X_SHAPES[rival].wording}? It plays differently with each"
     if own.is_entry:
         return f"{question}, and the file does not show which"
-    example = own.with_values({X_SHAPE: rival}).settings
-    return f"{question}. Choose flat or {rival}, as in {own.file_name}:{example}"
+    example = own.with_values({X_SHAPE: rival}).example
+    return f"{question}. Choose flat or {rival}, as in {example}"

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,13 @@ from bandit_engine.own.outlines import parsed
 LIBRARIES = sys.stdlib_module_names | {"numpy", "scipy", "bandit_engine"}
 _ENGINE = Path(__file__).parents[1]
 _NOT_A_STUDENTS = (_ENGINE, _ENGINE.with_name("bandit_gui"), Path(ast.__file__).parent)
+_cells: set[str] = set()
+
+
+def count_as_students(files: Iterable[str]) -> None:
+    """For cells, which may have names such as <ipython-input-3>. In the child process only."""
+    _cells.update(files)
+    is_students.cache_clear()
 
 
 @cache
@@ -24,6 +31,8 @@ def is_apps(file: str) -> bool:
 @cache
 def is_students(file: str) -> bool:
     """Whether this is no part of Python, of an installed package or of the app."""
+    if file in _cells:
+        return True
     path = Path(file)
     installed = {"site-packages", "dist-packages"}.intersection(path.parts)
     return path.is_absolute() and not (installed or any(map(path.is_relative_to, _NOT_A_STUDENTS)))

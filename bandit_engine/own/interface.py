@@ -115,7 +115,9 @@ class Interface:
             raise CodeMistake(f"{self.outline.name} takes no value for {unknown}. It takes {keys}")
         if self.unanswered:
             raise OpenChoice(self._answers.request(own))
-        if self.is_as_in_manual and not own.file_name.lower().endswith(notebooks.SUFFIX):
+        if own.captured and own.captured.reads_loops_round:
+            demo_rounds = ["t"]
+        elif self.is_as_in_manual and not own.file_name.lower().endswith(notebooks.SUFFIX):
             return
         for method in self._playing:
             for name in {*demo_rounds} - {each.name for each in method.parameters}:

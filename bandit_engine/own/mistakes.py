@@ -1,5 +1,6 @@
 """What went wrong in a student's code, as one line that says where, and then the code there."""
 
+import ast
 import inspect
 import os
 import re
@@ -12,6 +13,7 @@ from bandit_engine.base.errors import InputError
 from bandit_engine.own.excerpts import excerpt
 from bandit_engine.own.helpers import is_students
 from bandit_engine.own.notebooks import place_in
+from bandit_engine.own.outlines import parsed
 from bandit_engine.own.overlay import place_in_scratch
 from bandit_engine.own.scratch import PREFIX
 from bandit_engine.policies.own import OwnPolicy
@@ -90,13 +92,14 @@ def cause_of_death(own: OwnPolicy, dump: str, seconds: float) -> PolicyMistake:
     calls = re.findall(r'File "(.*)", line (\d+) in (.*)', dump)[::-1]
     assert own.path is not None
     ends = (os.sep + place_in_scratch(own, path) for path in (own.path, *dict(own.helpers)))
-    files = {end.encode("ascii", "backslashreplace").decode(): end for end in ends}
+    files = {end: own.path.anchor + end for end in ends}
+    files |= {file: file for file, _ in own.captured.texts} if own.captured else {}
     # `_where` asks of a path only that it be absolute, and how it ends.
     calls = [
-        (str(own.path.anchor) + files[end], int(line), name)
+        (files[end], int(line), name)
         for file, line, name in calls
         for end in files
-        if file.endswith(end)
+        if file.endswith(end.encode("ascii", "backslashreplace").decode())
     ]
     problem = "it ended its own process, or crashed it."
     if dump.startswith("Timeout"):
@@ -127,6 +130,8 @@ def _where(own: OwnPolicy, places: Iterable[Place]) -> tuple[str, str]:
 
     Also the code at the later of the two.
     """
+    if own.captured:
+        return _where_in_cells(own.label, dict(own.captured.texts), places)
     assert own.path is not None
     in_helper = ""
     own_file = os.sep + place_in_scratch(own, own.path)
@@ -142,3 +147,19 @@ def _where(own: OwnPolicy, places: Iterable[Place]) -> tuple[str, str]:
             last = (source, line, variables) if line and file.endswith(end) else last
     in_file = f", {place_in(own.source, own_line)}" if own_line else ""
     return f"{own.label}{in_file}{in_helper}", excerpt(*last) if last else ""
+
+
+def _where_in_cells(
+    label: str, texts: Mapping[str, bytes], places: Iterable[Place]
+) -> tuple[str, str]:
+    """The last line reached, and its code. A cell has no name, so its function is named."""
+    reached = [(texts[file], line, held) for file, line, held in places if line and file in texts]
+    if not reached:
+        return label, ""
+    text, line, variables = ([place for place in reached if place[0]] or reached)[-1]
+    functions = [
+        f" in {node.name}()"
+        for node in ast.walk(parsed(text) or ast.Module([], []))
+        if isinstance(node, ast.FunctionDef) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+    return f"{label}, line {line}{''.join(functions[-1:])}", excerpt(text, line, variables)

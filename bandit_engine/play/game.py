@@ -9,11 +9,13 @@ import numpy as np
 
 from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
+from bandit_engine.own.given import GivenPolicy, given_policies, given_policy
+from bandit_engine.play.game_page import game_html
 from bandit_engine.play.own_agents import record_own
 from bandit_engine.play.snapshot_builder import build_snapshot, why_means_stay
 from bandit_engine.play.snapshots import Snapshot
-from bandit_engine.policies import Policy, as_policies, as_policy
-from bandit_engine.policies.own import is_own
+from bandit_engine.policies import Policy
+from bandit_engine.policies.own import is_own, numbered_among
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
 from bandit_engine.rounds.riggers import Rigger
@@ -76,6 +78,9 @@ class Game:
         for index, policy in enumerate(setup.agents if with_agents and not is_rigged else ()):
             recorded = recordings[index] if index < len(recordings) else None
             self.players += (self._new_agent(policy, recorded),)
+
+    def _repr_html_(self) -> str:
+        return game_html(self.snapshot())
 
     @property
     def person(self) -> Player | None:
@@ -258,7 +263,7 @@ class Game:
     # Changes of players. Each returns the version that it replaces. After one that brings a
     # new log the cursor is at round 0, since that log has yet to be played.
 
-    def add_agent(self, policy: Policy | str, recorded: Recording | None = None) -> GameVersion:
+    def add_agent(self, policy: GivenPolicy, recorded: Recording | None = None) -> GameVersion:
         """Add an agent that plays `policy`, after any `recorded` choices. Go back to round 0.
 
         >>> game = new_game([0.3, 0.7], ["ucb"], seed=1)
@@ -267,7 +272,7 @@ class Game:
         >>> len(game.players), game.round
         (2, 0)
         """
-        policy = as_policy(policy)
+        policy = numbered_among((each.policy for each in self.agents), given_policy(policy))
         policy.check(self.env.setting)
         return self.add_player(self._new_agent(policy, recorded))
 
@@ -370,7 +375,7 @@ class Game:
 
 def new_game(
     machines: World | Iterable[float],
-    policies: Iterable[Policy | str] = (),
+    policies: Iterable[GivenPolicy] = (),
     *,
     rounds: int = 100,
     seed: int | None = None,
@@ -380,7 +385,7 @@ def new_game(
 
     Args:
         machines: The means of Bernoulli arms, or a world.
-        policies: One for each agent: strings such as "ucb:alpha=3", or policy objects.
+        policies: One for each agent, as for `simulate`.
         rounds: The horizon.
         seed: Fixes the payouts and the agents' random numbers. None picks a new one.
         mode: "watch", or "practice" or "duel", in which the caller plays too, through `pull`.
@@ -390,6 +395,6 @@ def new_game(
     >>> int(game.snapshot(follow=1).followed.pulls.sum())
     40
     """
-    kind, agents = checks.member(Mode, mode), as_policies(policies)
+    kind, agents = checks.member(Mode, mode), given_policies(policies)
     seed = fresh_seed() if seed is None else seed
     return Game(Setup(kind, as_world(machines), agents, rounds, seed))

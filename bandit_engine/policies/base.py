@@ -149,12 +149,12 @@ class Policy(ABC):
         """What to draw for each machine. `decision` is None once the game is over."""
         return interval_belief(seen)
 
-    @abstractmethod
-    def explain(self, move: Move) -> Explanation: ...
+    def explain(self, move: Move) -> Explanation:
+        raise NotImplementedError
 
-    @abstractmethod
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
         """The rule as it applies to this game, in 4 to 7 lines."""
+        raise NotImplementedError
 
     def tied_machines(self, decision: Decision) -> Bools:
         """The machines that were equally good by its rule, so that only a draw chose."""

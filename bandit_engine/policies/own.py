@@ -28,6 +28,15 @@ _TYPED_SETTINGS = re.compile(r"^(.*\.(?:py|ipynb)):.*", re.IGNORECASE | re.DOTAL
 
 
 @dataclass(frozen=True)
+class CapturedClass:
+    """A class from a cell or a script. `texts` has the code of each cell or file, by its name."""
+
+    pickled: bytes
+    texts: tuple[tuple[str, bytes], ...]
+    reads_loops_round: bool
+
+
+@dataclass(frozen=True)
 class OwnPolicy(Policy):
     """A student's policy. It replays what its code decided in another process.
 
@@ -37,6 +46,7 @@ class OwnPolicy(Policy):
     `classes` names the file's policies. `class_name` is the one that plays, if there was a choice.
     `values` are for its parameters, and `offered` for those that would otherwise have none.
     The code is given copies of the files under `folder`, or by default of those around `path`.
+    A `captured` class has no file: `file_name` is the class's name, and `source` its cells.
     """
 
     name = "own"
@@ -54,6 +64,7 @@ class OwnPolicy(Policy):
     folder: Path | None = field(default=None, repr=False)
     values: tuple[tuple[str, object], ...] = field(default=(), hash=False)
     offered: tuple[tuple[str, object], ...] = field(default=(), repr=False, hash=False)
+    captured: CapturedClass | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         details = ", ".join(filter(None, [self.class_name, *map(_setting, self.values)]))
@@ -86,8 +97,16 @@ class OwnPolicy(Policy):
     @property
     def with_class_named(self) -> str:
         """As the command line takes it, whether the class was typed or not: `ucb.py:class=UCB`."""
-        file = _TYPED_SETTINGS.sub(r"\1", str(self))
+        file = self.file_name if self.captured else _TYPED_SETTINGS.sub(r"\1", str(self))
         return f"{file}:{self.settings}" if self.settings else file
+
+    @property
+    def example(self) -> str:
+        """What its user would write to give it these values."""
+        if self.captured:
+            values = (f"{key}={value!r}" for key, value in self.values)
+            return f"functools.partial({', '.join([*self.classes, *values])})"
+        return f"{self.file_name}:{self.settings}"
 
     def with_class(self, name: str) -> "OwnPolicy":
         chosen = replace(self, class_name=name)
@@ -208,11 +227,25 @@ def told_apart(policies: Iterable[AnyPolicy]) -> list[AnyPolicy]:
     paths = {policy.path for policy in policies if is_own(policy) and policy.path}
 
     def named(policy: AnyPolicy) -> AnyPolicy:
-        if not isinstance(policy, OwnPolicy) or policy.path is None:
+        if not isinstance(policy, OwnPolicy) or policy.path is None or policy.captured:
             return policy
         parts, kept = policy.path.parts, 1
         while sum(path.parts[-kept:] == parts[-kept:] for path in paths) > 1:
             kept += 1
         return replace(policy, file_name=Path(*parts[-kept:]).as_posix())
 
-    return [named(policy) for policy in policies]
+    apart: list[AnyPolicy] = []
+    for policy in policies:
+        apart.append(numbered_among(apart, named(policy)))
+    return apart
+
+
+def numbered_among(others: Iterable[Policy], policy: AnyPolicy) -> AnyPolicy:
+    """The policy, as `Mine #2` if it is a captured class and another one has its label."""
+    if not isinstance(policy, OwnPolicy) or not policy.captured:
+        return policy
+    taken, free, number = {each.title for each in others if each != policy}, policy, 1
+    while free.title in taken:
+        number += 1
+        free = replace(policy, file_name=f"{policy.classes[0]} #{number}")
+    return replace(free, typed_as=free.with_class_named)

@@ -24,6 +24,16 @@ _FIXED_STYLES = dict(zip(POLICIES, range(1, 19), strict=False)) | {
 _COLOUR_NUMBERS = {style: number for number, style in enumerate([0, *_FIXED_STYLES.values()])}
 _FIRST_SPARE = 5 * MARKERS + 1
 _SPARES = MARKERS * (MARKERS - 1)
+# Each style has a shape as well as a colour: (corner radii, turn).
+_SHAPES = [
+    ([1.35, 0.6] * 5, 0.0),
+    ([1.0] * 16, 0.0),
+    ([1.25] * 4, 0.125),
+    ([1.3] * 3, 0.0),
+    ([1.25] * 4, 0.0),
+    ([1.3] * 3, 0.5),
+    ([1.3, 1.3, 0.55] * 4, 1 / 12),
+]
 
 
 def style_indices_of(policies: Iterable[Policy | None]) -> list[int]:
@@ -63,3 +73,8 @@ def colour_number(style_index: int) -> int:
         return _COLOUR_NUMBERS[style_index]
     turn, marker = divmod((style_index - _FIRST_SPARE) % _SPARES, MARKERS)
     return 1 + (marker + turn + 1) % MARKERS
+
+
+def marker_shape(style_index: int) -> tuple[list[float], float]:
+    """The radii of the marker's corners, clockwise from the top, and the share of a turn to add."""
+    return _SHAPES[1 + (style_index - 1) % MARKERS if style_index else 0]

@@ -5,7 +5,6 @@ from dataclasses import replace
 from bandit_engine.base.wording import percentage, reading, rounded
 from bandit_engine.charts.scales import Scale
 from bandit_engine.lab import bands
-from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import (
     NO_WINNER,
     Measure,
@@ -16,6 +15,7 @@ from bandit_engine.lab.measures import (
     name_measure,
     with_unit,
 )
+from bandit_engine.lab.plans import ExperimentPlan
 from bandit_engine.lab.power import LEVEL, Rejections, data_test_note
 from bandit_engine.lab.results_so_far import ResultsSoFar
 from bandit_engine.policies import Policy
@@ -54,7 +54,7 @@ def findings_note(so_far: ResultsSoFar) -> str:
     return so_far.note(so_far.runs_text(), errors, whiskers)
 
 
-def _regret(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+def _regret(experiment: ExperimentPlan, results: list[Result]) -> ScorecardColumn:
     world = experiment.machines
     scores = tuple((amount_bar(Measure.REGRET.of(r), r.runs, r.regret_range),) for r in results)
     against = f"the {HINDSIGHT}" if world.regret_in_hindsight else "always choosing the best"
@@ -64,7 +64,7 @@ def _regret(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     return ScorecardColumn(with_unit("Regret", world), sentence, _fitting(scores), scores)
 
 
-def _winner(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+def _winner(experiment: ExperimentPlan, results: list[Result]) -> ScorecardColumn:
     world = experiment.machines
     measure = name_measure(world)
     heading = measure.label
@@ -85,7 +85,7 @@ def _winner(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
     return ScorecardColumn(heading, sentence, scores=scores)
 
 
-def _bias(experiment: Experiment, results: list[Result]) -> ScorecardColumn:
+def _bias(experiment: ExperimentPlan, results: list[Result]) -> ScorecardColumn:
     world = experiment.machines
     heading = with_unit("Bias", world)
     if why := Measure.BIAS.why_undefined(world):
@@ -112,7 +112,7 @@ def _machine_bias(result: Result, machine: int) -> ScorecardBar:
     return replace(score, reference=0)
 
 
-def _test(experiment: Experiment, results: list[Result], *, alarms: bool) -> ScorecardColumn:
+def _test(experiment: ExperimentPlan, results: list[Result], *, alarms: bool) -> ScorecardColumn:
     world = experiment.machines
     heading = "False alarms" if all_equal(world, experiment.rounds) else "Power"
     if why := Measure.SIGNIFICANT.why_undefined(world):

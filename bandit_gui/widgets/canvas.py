@@ -23,7 +23,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.widgets.look import font, for_style, legible, look, scaled, theme
+from bandit_engine.policies.styles import marker_shape
+from bandit_gui.widgets.look import font, legible, look, scaled, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -254,18 +255,6 @@ def _corners(radii: tuple[float, ...], turn: float) -> QPolygonF:
     )
 
 
-# Each style has a shape as well as a colour: (corner radii, turn).
-_MARKERS = [
-    ([1.35, 0.6] * 5, 0.0),
-    ([1.0] * 16, 0.0),
-    ([1.25] * 4, 0.125),
-    ([1.3] * 3, 0.0),
-    ([1.25] * 4, 0.0),
-    ([1.3] * 3, 0.5),
-    ([1.3, 1.3, 0.55] * 4, 1 / 12),
-]
-
-
 def draw_marker(
     painter: QPainter, centre: QPointF, style_index: int, colour: str, size: float = 4.5
 ) -> None:
@@ -274,5 +263,5 @@ def draw_marker(
 
 @cache
 def _marker(style_index: int, size: float) -> QPolygonF:
-    radii, turn = for_style(_MARKERS, style_index)
+    radii, turn = marker_shape(style_index)
     return _corners(tuple(size * radius for radius in radii), turn)

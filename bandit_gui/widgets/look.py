@@ -5,13 +5,12 @@ Applying a look sets the application's style sheet, so Qt tells each widget to r
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from string import Template
-from typing import TypeVar
 
 import msgspec
 from PySide6.QtCore import QSize
@@ -20,8 +19,6 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.policies.styles import colour_number
-
-Style = TypeVar("Style")
 
 _FAMILY = "Inter"
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
@@ -59,11 +56,6 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def player(self, style_index: int) -> str:
         return (self.players + self.more_players)[colour_number(style_index)]
-
-
-def for_style(styles: Sequence[Style], style_index: int) -> Style:
-    """The item of `styles` for a style index. The person has the first; agents cycle the rest."""
-    return styles[1 + (style_index - 1) % (len(styles) - 1)] if style_index else styles[0]
 
 
 @cache

@@ -9,10 +9,9 @@ from bandit_engine.charts.scales import abbreviated
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.policies import POLICIES, UCB, Greedy, Softmax
 from bandit_engine.policies.own import OwnPolicy
-from bandit_engine.policies.styles import style_indices_of
+from bandit_engine.policies.styles import marker_shape, style_indices_of
 from bandit_engine.world.machines import Machines
-from bandit_gui.widgets.canvas import _MARKERS
-from bandit_gui.widgets.look import for_style, themes
+from bandit_gui.widgets.look import themes
 from tests.gui import parts
 from tests.gui.shell.test_looks import EYES, contrast, lab
 
@@ -52,7 +51,7 @@ def test_two_of_a_kind_and_own_policies_get_other_colours_and_borrow_no_look(nam
 def test_any_two_policies_differ_in_colour_and_for_the_colour_blind_at_least_in_marker(name):
     theme = themes()[name]
     for one, other in itertools.combinations(style_indices_of([None, *EVERY_KIND]), 2):
-        same_marker = for_style(_MARKERS, one) == for_style(_MARKERS, other)
+        same_marker = marker_shape(one) == marker_shape(other)
         for eyes in EYES.values() if same_marker else [EYES["usual"]]:
             apart = lab(theme.player(one), eyes) - lab(theme.player(other), eyes)
             assert np.linalg.norm(apart) > 12, (one, other)
@@ -79,7 +78,7 @@ def test_the_two_policies_of_the_ab_lesson_are_far_apart_for_all_eyes(name):
 )
 def test_policies_that_a_world_shows_together_differ_widely_in_colour_and_in_marker(name, company):
     styles = style_indices_of(POLICIES[each]() for each in company.split())
-    assert len({str(for_style(_MARKERS, style)) for style in styles}) == len(styles)
+    assert len({str(marker_shape(style)) for style in styles}) == len(styles)
     for one, other in itertools.combinations(map(themes()[name].player, styles), 2):
         assert np.linalg.norm(lab(one, EYES["usual"]) - lab(other, EYES["usual"])) > 30
 

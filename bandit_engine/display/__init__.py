@@ -1,0 +1,1 @@
+"""What a notebook shows: HTML and pictures, made with no window."""
