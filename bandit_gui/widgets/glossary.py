@@ -66,15 +66,20 @@ def _entries() -> dict[str, _Definition]:
 
 @cache
 def _spellings() -> tuple[list[str], re.Pattern[str]]:
-    """A pattern with a group for each spelling, and the term of each group."""
+    """A pattern with a group for each spelling, and the term of each group.
+
+    A group is empty and follows its spelling, since entering hundreds at each letter is slow.
+    """
     terms = {word: term for term, entry in _entries().items() for word in (term, *entry.also)}
-    words = sorted((w for w in terms if len(w) > 1 or not w.isascii()), key=len, reverse=True)
-    groups = "|".join(map(_group, words))
-    return [terms[word] for word in words], re.compile(groups)
+    spellings = sorted((w for w in terms if len(w) > 1 or not w.isascii()), key=len, reverse=True)
+    words = [each for each in spellings if any(letter.isascii() for letter in each)]
+    symbols = [each for each in spellings if each not in words]  # They may touch others: 2σ².
+    any_word = "|".join(map(_word_pattern, words))
+    any_symbol = "|".join(f"{symbol}()" for symbol in symbols)
+    pattern = re.compile(rf"(?<!\w)(?:{any_word})s?(?!\w)|{any_symbol}")
+    return [terms[each] for each in words + symbols], pattern
 
 
-def _group(word: str) -> str:
-    if not any(letter.isascii() for letter in word):  # A symbol may touch its neighbours: 2σ².
-        return f"({word})"
+def _word_pattern(word: str) -> str:
     flags = "i" if word.isascii() and word.islower() else ""
-    return rf"(?<!\w)((?{flags}:{re.escape(word)}))s?(?!\w)"
+    return f"(?{flags}:{re.escape(word)})()"
