@@ -7,7 +7,7 @@ from enum import StrEnum
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import SupportsFloat, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -37,7 +37,7 @@ def is_whole(value: object) -> bool:
 
 def real(value: object, name: str) -> float:
     """The value as a float. NaN and infinity pass, for the check of the range that follows."""
-    if isinstance(value, SupportsFloat) and not isinstance(value, bool | np.bool_ | str):
+    if hasattr(value, "__float__") and not isinstance(value, bool | np.bool_ | str):
         with suppress(TypeError, ValueError, OverflowError):
             return float(value)
     raise refusal(name, "a number", value)

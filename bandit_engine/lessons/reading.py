@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,7 @@ from bandit_engine.lessons.ending_table import EndingTable, read_ending
 from bandit_engine.lessons.lesson import Lesson, Scene, Step
 from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.scene_tables import KINDS, SceneTable, limited, read_scene, scene_key
-from bandit_engine.lessons.shipped import shipped_name
+from bandit_engine.lessons.shipped import built_in_lessons, shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE, StepTable, one_line, read_step
 from bandit_engine.world.schema import with_world_gathered
 
@@ -116,6 +116,12 @@ def read_lesson(path: Path | str) -> Lesson:
             steps=tuple(steps),
             ending=ending,
         )
+
+
+@cache
+def read_course() -> tuple[Lesson, ...]:
+    """The built-in lessons, in order. They are read once, since they never change."""
+    return tuple(map(read_lesson, built_in_lessons().values()))
 
 
 def scene_from(table: str, bulk: Bulk = NO_BULK) -> Scene:

@@ -90,8 +90,9 @@ def key_set_for(description: Description) -> KeySet:
 
 def _key_set_of_world(description: Description) -> KeySet:
     """The first key set that accepts all the keys of `description`, whatever its goal."""
+    known = all_keys()
     for name in description:
-        if name not in all_keys():
+        if name not in known:
             raise BadKey("", f"There is no field {quoted(name)}.")
     if not describes_machines(description):
         firsts = {key_set.keys[0].name.partition(".")[0]: None for key_set in key_sets()}

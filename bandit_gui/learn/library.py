@@ -1,5 +1,7 @@
 """The course: a card for each lesson, with how far the student has come."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -46,7 +48,7 @@ class CoursePage(QWidget):
 
     chosen = Signal(Lesson)
 
-    def __init__(self, lessons: list[Lesson]) -> None:
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
         super().__init__()
         self.cards = [LessonCard(number, each) for number, each in enumerate(lessons, start=1)]
         self.suggested: LessonCard | None = None

@@ -15,6 +15,7 @@ from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.learners import Learners
 from bandit_engine.lessons.progress import Progress
+from bandit_engine.lessons.reading import read_course
 from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
 from bandit_engine.play.game_record import GameRecord
 from bandit_gui.learn.changing_student import CHANGE_STUDENT, StudentSwitcher
@@ -55,7 +56,7 @@ class LearnScreen(Screen):
         super().__init__()
         self.progress = Progress(home / "progress.json")
         self._handed_out = handed_out = HandedOutLessons(home, self.progress)
-        self.library = CoursePage([read_lesson(path) for path in built_in_lessons().values()])
+        self.library = CoursePage(read_course())
         self.view = LessonView(background)
         self.ending = EndingPage()
         self.practice = PracticePage(home)
