@@ -74,5 +74,6 @@ def _log_wealth(lead: Floats, variance: Floats, runs: int) -> Floats:
     lost = variance / (variance + (1 + lead) ** 2)
     other = lead + variance / (1 + lead)
     growth = lost * np.log1p(-_STAKES) + (1 - lost) * np.log1p(_STAKES * other)
-    wealth: Floats = np.logaddexp.reduce(runs * growth, axis=0) - np.log(len(_STAKES))
+    best = growth.max(axis=0)  # Taken out, so that exp cannot overflow.
+    wealth: Floats = runs * best + np.log(np.exp(runs * (growth - best)).mean(axis=0))
     return wealth

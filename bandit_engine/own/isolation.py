@@ -115,7 +115,7 @@ def _quickest_context() -> Any:
     if sys.platform == "linux" and not getattr(sys, "frozen", False):
         from multiprocessing import forkserver
 
-        forkserver.set_forkserver_preload(["bandit_engine.blocks", "numpy.random", "scipy.special"])
+        forkserver.set_forkserver_preload(["bandit_engine.api", "numpy.random", "scipy.special"])
         # Its socket needs a short path.
         with suppress(OSError), interrupts.held_back():
             forkserver.ensure_running()
