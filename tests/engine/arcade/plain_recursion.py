@@ -14,6 +14,7 @@ def value(records, left):
     return max(worth(records, machine, left) for machine in range(len(records))) if left else 0
 
 
+@cache
 def worth(records, machine, left):
     (pulls, wins), p = records[machine], chance(records[machine])
     others = records[:machine] + records[machine + 1 :]

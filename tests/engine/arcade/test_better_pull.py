@@ -14,6 +14,7 @@ from bandit_engine.knowledge.units import Units
 from bandit_engine.knowledge.voice import Voice
 from bandit_engine.knowledge.words import FAILURES, STORIES
 from tests.engine.arcade.plain_recursion import chance, value, worth
+from tests.tours import toured
 
 
 def positions(machines, rounds):
@@ -74,7 +75,9 @@ def claims(records, left, first, second, lower):
     }
 
 
-@pytest.mark.parametrize(("machines", "rounds", "lower"), [(2, 14, 0), (3, 11, 0), (2, 12, 1)])
+@pytest.mark.parametrize(
+    ("machines", "rounds", "lower"), toured([(2, 14, 0), (3, 11, 0), (2, 12, 1)], (2, 12, 1))
+)
 def test_every_sentence_is_true_in_every_position(machines, rounds, lower):
     failures = {"units": Units(lower_is_better=True), "words": FAILURES} if lower else {}
     voice, said = Voice(Setting(machines, rounds, **failures)), Counter()

@@ -14,7 +14,8 @@ from bandit_engine.arcade import puzzles
 from bandit_engine.arcade.puzzle_record import PuzzleRecord, PuzzleStanding
 from bandit_engine.arcade.puzzles import LEVELS, PuzzleSet, level_rules
 from bandit_engine.knowledge.perfect_play import MOST_ROUNDS
-from tests.engine.knowledge.test_perfect_play import exact_worth
+from tests.engine.arcade.plain_recursion import value, worth
+from tests.tours import toured
 
 SAMPLE = Path(__file__).parents[2] / "data/formats/puzzles-v1.json"
 
@@ -68,14 +69,14 @@ def test_the_answers_and_the_bars_are_those_of_exact_fractions():
     for puzzle in dealt(1, 0):
         at = puzzle.position
         records = tuple(zip(at.pulls, at.wins, strict=True))
-        values = [exact_worth(records, at.left, machine) for machine in (0, 1)]
-        unseen = max(exact_worth(records, at.left - 1, machine) for machine in (0, 1))
+        values = [worth(records, machine, at.left) for machine in (0, 1)]
+        unseen = value(records, at.left - 1)
         assert [puzzle.is_right(m) for m in (0, 1)] == [each == max(values) for each in values]
         assert abs(values[0] - values[1]) > Fraction(3, 100)
         assert puzzle.worth.totals == pytest.approx([float(each - unseen) for each in values])
 
 
-@pytest.mark.parametrize("machines", MOST_ROUNDS)
+@pytest.mark.parametrize("machines", toured(MOST_ROUNDS, 2))
 def test_every_size_of_every_level_has_a_fair_set(machines, monkeypatch):
     levels = [rules for rules in LEVELS if rules.machines == machines]
     for made in sorted({made for rules in levels for made in rules.pulls_made}):

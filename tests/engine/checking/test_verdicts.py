@@ -11,8 +11,18 @@ from bandit_engine.checking.rules import checkable
 from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
 from benchmarks.homework import homework
+from tests.tours import toured
 
 FILES = {str(each): each for each in homework()}
+
+
+def one_for_each_rule(cases):
+    """Each rule's first file is checked in the quick suite, and its others in the tours."""
+    firsts = {}
+    for case in cases:
+        name = case if isinstance(case, str) else case[0]
+        firsts.setdefault(name.partition(":")[0], case)
+    return toured(cases, *firsts.values())
 
 
 @pytest.fixture
@@ -27,60 +37,60 @@ def check(tmp_path):
     return of
 
 
-@pytest.mark.parametrize(
-    ("name", "conventions"),
-    [
-        ("ucb1: 1.414", ["the round less 1", "from the first to the last"]),
-        ("ucb1: lots", ["the round being played", "an order of its own", "any of the tied"]),
-        ("ucb1: last first", ["Ties go to the highest-numbered"]),
-        ("kl_ucb: 7 halvings", ["about 0.01"]),
-        ("thompson: arrays", ["the prior"]),
-        ("thompson: first pulls", ["one pull of each"]),
-        ("epsilon_greedy: any best", ["estimate is 0.", "any of the tied"]),
-        ("epsilon_greedy: from 5", ["counts as the best"]),
-        ("explore_then_commit: in blocks", ["lowest-numbered"]),
-        ("ucb_tuned: tuned", []),
-        ("moss: MOSS", []),
-        ("bayes_ucb: quantiles", []),
-        ("softmax: from 0", []),
-        ("linucb: first pulls", ["one pull of each", "flat array", "α = 1"]),
-        ("linucb:alpha=2,ridge=0.5: columns", ["column vector", "lambda_, 0.5"]),
-    ],
-)
+HONEST = [
+    ("ucb1: 1.414", ["the round less 1", "from the first to the last"]),
+    ("ucb1: lots", ["the round being played", "an order of its own", "any of the tied"]),
+    ("ucb1: last first", ["Ties go to the highest-numbered"]),
+    ("kl_ucb: 7 halvings", ["about 0.01"]),
+    ("thompson: arrays", ["the prior"]),
+    ("thompson: first pulls", ["one pull of each"]),
+    ("epsilon_greedy: any best", ["estimate is 0.", "any of the tied"]),
+    ("epsilon_greedy: from 5", ["counts as the best"]),
+    ("explore_then_commit: in blocks", ["lowest-numbered"]),
+    ("ucb_tuned: tuned", []),
+    ("moss: MOSS", []),
+    ("bayes_ucb: quantiles", []),
+    ("softmax: from 0", []),
+    ("linucb: first pulls", ["one pull of each", "flat array", "α = 1"]),
+    ("linucb:alpha=2,ridge=0.5: columns", ["column vector", "lambda_, 0.5"]),
+]
+
+
+@pytest.mark.parametrize(("name", "conventions"), one_for_each_rule(HONEST))
 def test_honest_conventions_pass_and_are_named(check, name, conventions):
     found = check(name)
     assert (found.agrees, found.round, found.hint) == (True, None, None)
     assert all(words in " ".join(found.conventions) for words in conventions)
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "ucb1: log10",
-        "ucb1: 2 outside",
-        "ucb1: whole array",
-        "ucb1: no average",
-        "ucb1: t + 1",
-        "ucb1: no last arm",
-        "ucb1: untried is 0",
-        "ucb1: Thompson",
-        "kl_ucb: t + 1",
-        "thompson: pulls as losses",
-        "thompson: Jeffreys",
-        "epsilon_greedy: 0.05",
-        "epsilon_greedy: others only",
-        "explore_then_commit: never commits",
-        "explore_then_commit: <=",
-        "explore_then_commit: 0 is false",
-        "linucb: A in the bonus",
-        "linucb: whole b",
-        "linucb: one Arm",
-        "linucb: inverted once",
-        "linucb: no update, any tie",
-        "linucb: always the first",
-        "linucb:alpha=0.5: α under the root",
-    ],
-)
+SLIPS = [
+    "ucb1: log10",
+    "ucb1: 2 outside",
+    "ucb1: whole array",
+    "ucb1: no average",
+    "ucb1: t + 1",
+    "ucb1: no last arm",
+    "ucb1: untried is 0",
+    "ucb1: Thompson",
+    "kl_ucb: t + 1",
+    "thompson: pulls as losses",
+    "thompson: Jeffreys",
+    "epsilon_greedy: 0.05",
+    "epsilon_greedy: others only",
+    "explore_then_commit: never commits",
+    "explore_then_commit: <=",
+    "explore_then_commit: 0 is false",
+    "linucb: A in the bonus",
+    "linucb: whole b",
+    "linucb: one Arm",
+    "linucb: inverted once",
+    "linucb: no update, any tie",
+    "linucb: always the first",
+    "linucb:alpha=0.5: α under the root",
+]
+
+
+@pytest.mark.parametrize("name", one_for_each_rule(SLIPS))
 def test_a_slip_is_named(check, name):
     found = check(name)
     assert not found.agrees and not found.error and found.round >= 1
@@ -97,7 +107,9 @@ def test_three_slips_at_once_are_all_named(check):
     assert starts == ["Integer division", "No square root", "Another logarithm"]
 
 
-@pytest.mark.parametrize("name", ["ucb1: late", "kl_ucb: swapped", "epsilon_greedy: every tenth"])
+@pytest.mark.parametrize(
+    "name", toured(["ucb1: late", "kl_ucb: swapped", "epsilon_greedy: every tenth"], "ucb1: late")
+)
 def test_no_slip_is_named_that_the_file_does_not_have(check, name):
     assert check(name).hint.startswith("No common slip")
 

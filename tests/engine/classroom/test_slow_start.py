@@ -4,6 +4,8 @@ import multiprocessing
 import os
 from functools import partial
 
+import pytest
+
 from bandit_engine import Machines, read_own_policy
 from bandit_engine.classroom import tournament
 from tests.engine.classroom.test_tournament_entries import always
@@ -15,6 +17,7 @@ while "--multiprocessing-fork" in sys.orig_argv and not os.path.exists({!r}):
 """
 
 
+@pytest.mark.spawns
 def test_pythons_own_start_does_not_count_against_an_entry(tmp_path, monkeypatch):
     go, hours = tmp_path / "go", []
     (tmp_path / "sitecustomize.py").write_text(HELD_UP.format(str(go)), encoding="utf-8")

@@ -111,6 +111,7 @@ def test_paired_differences():
         paired_difference(a, simulate([0.4, 0.6], ["ucb"], rounds=100, runs=5, seed=2)[0])
 
 
+@pytest.mark.spawns
 def test_any_executor_gives_the_same_bits_and_distinct_runs():
     def run(executor):
         machines, policies = RedrawnMachines(3), ["thompson", "gradient"]
@@ -168,6 +169,7 @@ class Fatal(UCB):
         return os._exit, (1,)
 
 
+@pytest.mark.spawns
 def test_a_dead_worker_gives_a_message():
     with pytest.raises(WorkerError, match="worker process ended"), WorkerPool(1) as pool:
         simulate([0, 1], [Fatal()], rounds=5, runs=5, seed=1, executor=pool)

@@ -5,6 +5,7 @@ import pytest
 from bandit_engine import InputError, read_own_policy, simulate
 from bandit_engine.own import isolation
 
+pytestmark = pytest.mark.spawns
 POLICY = """
 import itertools, time
 import numpy as np

@@ -6,6 +6,7 @@ import pytest
 
 from bandit_engine import InputError, read_own_policy, simulate
 
+pytestmark = pytest.mark.spawns
 POLICY = """
 import sys
 class First:

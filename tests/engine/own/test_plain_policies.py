@@ -151,6 +151,7 @@ LUCKY = """
 """
 
 
+@pytest.mark.spawns
 def test_every_kind_of_luck_follows_the_seed_and_the_run(own):
     policy = own(LUCKY)
     job, alone = Job(Machines(MEANS), policy, 140, 1), regrets(policy, rounds=140, runs=40)
@@ -163,6 +164,7 @@ def test_every_kind_of_luck_follows_the_seed_and_the_run(own):
     assert (first != later).reshape(7, 20).any(axis=1).all()
 
 
+@pytest.mark.spawns
 def test_progress_is_told_and_can_stop_a_call_that_is_under_way(own, tmp_path):
     begun = tmp_path / "begun"
     select = f"return 0 if self.t < 3 else [open({str(begun)!r}, 'w').close(), time.sleep(999)]"
@@ -223,6 +225,7 @@ def test_what_is_no_arm_is_refused(answer):
         as_arm(answer, 3, None)
 
 
+@pytest.mark.spawns
 @pytest.mark.parametrize(
     ("source", "message"),
     [

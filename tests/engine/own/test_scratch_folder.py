@@ -15,6 +15,7 @@ from bandit_engine import InputError, new_game, read_own_policy, simulate
 from bandit_engine.own import scratch
 from tests.waiting import HANG_SECONDS
 
+pytestmark = pytest.mark.spawns  # The child must get each test's home folder.
 HEAD = """\
 import glob, importlib, inspect, os, shutil, sqlite3, subprocess, sys, tempfile, time
 from pathlib import Path

@@ -48,15 +48,21 @@ VARIANTS = [
     "sliding_ucb:window=5",
     "discounted_ucb:gamma=0.001",
 ]
+
+
+def cases_of(text):
+    """The quick suite has each policy on wins and losses, and two of them on every payout."""
+    for payout in ("bernoulli", "beta", "gaussian"):
+        if (text.partition(":")[0], payout) not in REFUSED and (
+            "prior_sd" not in text or payout == "gaussian"
+        ):
+            is_quick = text in ("ucb", "thompson") or (text in POLICIES and payout == "bernoulli")
+            marks = [] if is_quick else pytest.mark.tour
+            yield pytest.param(as_policy(text), payout, id=f"{text}-{payout}", marks=marks)
+
+
 every_case = pytest.mark.parametrize(
-    ("policy", "payout"),
-    [
-        pytest.param(as_policy(text), payout, id=f"{text}-{payout}")
-        for text in [*POLICIES, *VARIANTS]
-        for payout in ("bernoulli", "beta", "gaussian")
-        if (text.partition(":")[0], payout) not in REFUSED
-        and ("prior_sd" not in text or payout == "gaussian")
-    ],
+    ("policy", "payout"), [case for text in [*POLICIES, *VARIANTS] for case in cases_of(text)]
 )
 
 

@@ -14,6 +14,7 @@ import pytest
 from bandit_engine import WorkerPool
 from tests.waiting import HANG_SECONDS
 
+pytestmark = pytest.mark.spawns
 BUSY = """
 from multiprocessing.connection import Client
 with Client(address) as gate:

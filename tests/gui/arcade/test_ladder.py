@@ -11,6 +11,7 @@ from bandit_engine.arcade.ladder import RUNGS
 from tests.gui.arcade.playing import begin_match, pull
 from tests.gui.monkey import Monkey
 from tests.gui.sight import see
+from tests.tours import toured
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
 ROUNDS_OF_EVENTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
@@ -138,7 +139,7 @@ def test_each_opponent_has_its_own_face_and_moods(launch):
     assert sag_of_mouth(-1) < 0 < sag_of_mouth(1)
 
 
-@pytest.mark.parametrize("zoom", [1.0, 2.0])
+@pytest.mark.parametrize("zoom", toured([1.0, 2.0], 2.0))
 def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
     user = launch(None, size=(683, 700))
     user.window.settings.change(zoom=zoom)
@@ -161,7 +162,7 @@ def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
         assert fits()
 
 
-@pytest.mark.parametrize("played", [0, 10])
+@pytest.mark.parametrize("played", toured([0, 10], 10))
 def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played):
     user = begin_match(launch) if played else launch(None)
     pull(user, np.argmin, played)

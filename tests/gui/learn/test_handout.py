@@ -157,10 +157,11 @@ def test_a_stopped_handout_leaves_the_window_as_it_was(user, tmp_path):
     assert not (tmp_path / "handout.pdf").exists()
 
 
-@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space])
-def test_a_stray_key_does_not_stop_a_handout(user, tmp_path, key):
+def test_a_stray_key_does_not_stop_a_handout(user, tmp_path):
     export(user, tmp_path / "handout.pdf")
-    QTest.keyClick(user.dialog.focusWidget(), key)
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        QTest.keyClick(user.dialog.focusWidget(), key)
+        assert user.dialog, key
     user.wait_until(lambda: user.dialog is None)
     assert user.notice == "Saved handout.pdf." and (tmp_path / "handout.pdf").exists()
 

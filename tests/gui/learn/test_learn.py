@@ -75,11 +75,16 @@ def test_the_means_stay_hidden_until_the_lesson_shows_them(launch):
     assert learner.game.hidden and learner.game.round == 0 and learner.game.setup.seed != seed
 
 
-def test_every_step_opens_directly_and_leaves_nothing_behind(launch):
+@pytest.mark.parametrize(
+    "names",
+    [["confidence"], pytest.param(built_in_lessons(), marks=pytest.mark.tour)],
+    ids=["four kinds of scene", "the course"],
+)
+def test_every_step_opens_directly_and_leaves_nothing_behind(launch, names):
     learner = Learner(launch("--lesson explore"))
     counts = []
     for _ in range(2):
-        for name in built_in_lessons():
+        for name in names:
             learner.screen.open_file(find_lesson(name))
             for dot in learner.view.dots.dots[::-1]:
                 learner.user.click(dot)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 from bandit_engine.lessons import built_in_lessons
 from bandit_gui.learn.prose import Prose, TaskStatus
 from tests.gui.learner import COURSE, OUTCOMES, Learner
+from tests.tours import toured
 
 
 def check_page(learner):
@@ -57,7 +58,7 @@ def test_the_script_covers_the_course():
     assert list(COURSE) == list(built_in_lessons())
 
 
-@pytest.mark.parametrize("name", COURSE)
+@pytest.mark.parametrize("name", toured(COURSE, "regret", "perfect"))
 def test_a_student_finishes_the_lesson(launch, name):
     learner = Learner(launch(f"--lesson {name}"))
     title = learner.view.lesson.title

@@ -1,6 +1,7 @@
 """The live half of a slide: it fits, its controls shift nothing, and Back undoes every beat."""
 
 import math
+from itertools import product
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
@@ -20,10 +21,13 @@ from bandit_gui.teach.proof_ledger import ProofLedger
 from bandit_gui.widgets.canvas import Canvas, design_area
 from bandit_gui.widgets.ledger import LedgerRow
 from bandit_gui.widgets.look import Look, apply_look
+from tests.tours import toured
 
 SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
 PICTURES = MachineButton, LedgerRow  # Buttons that are part of what a slide shows.
 CLASSES = ["first-class", "second-class", "third-class"]
+# The third class is slow to play, so it gets only the tightest size.
+CLASSES_AT_SIZES = [*product(CLASSES[:2], SIZES), (CLASSES[2], SIZES[0])]
 TEN = "means = [0.1, 0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.7]"
 WATCHED = f'kind = "game"\n{TEN}\npolicies = ["ucb", "thompson", "greedy"]\nrounds = 500'
 DUEL = 'kind = "game"\nmode = "duel"\nmeans = [0.2, 0.5, 0.7]\npolicies = ["ucb"]\nrounds = 20'
@@ -34,11 +38,6 @@ def project(slide, size):
     zoom = math.floor(min(size[0] / 850, size[1] / 600) * 100) / 100
     apply_look(Look("contrast", zoom, 1.5, motion=False, least_type=15))
     slide.resize(*size)
-
-
-def classes_at(size):
-    """The third class is slow to play, so it gets only the tightest size."""
-    return [read_lesson(find_lesson(name)) for name in CLASSES[: 3 if size == SIZES[0] else 2]]
 
 
 def own(tmp_path, scene, *steps):
@@ -86,17 +85,17 @@ def check_fit(slide, least_height):
         assert max(box.height() for box in pictures) >= least_height * slide.height(), where
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_every_slide_of_our_classes_fits(slide, size):
+@pytest.mark.parametrize(("name", "size"), toured(CLASSES_AT_SIZES, ("first-class", SIZES[0])))
+def test_every_slide_of_our_classes_fits(slide, name, size):
     project(slide, size)
-    for lesson in classes_at(size):
-        for index in range(len(lesson.steps)):
-            slide.open(lesson, index, -1)
-            check_fit(slide, 0.3)
-            assert len(slide.design.pages) == 1, slide.step.title
+    lesson = read_lesson(find_lesson(name))
+    for index in range(len(lesson.steps)):
+        slide.open(lesson, index, -1)
+        check_fit(slide, 0.3)
+        assert len(slide.design.pages) == 1, slide.step.title
 
 
-@pytest.mark.parametrize("size", SIZES[:2])
+@pytest.mark.parametrize("size", [SIZES[0], pytest.param(SIZES[1], marks=pytest.mark.tour)])
 def test_ten_machines_fit_with_any_parts(slide, tmp_path, size):
     parts = ['"proof"', '"inside"', '"predict"', '"why", "regret"', '"stack", "regret"']
     shows = [f'round = 40\nshow = ["truth", "timeline", "scores", {each}]' for each in parts]
@@ -117,7 +116,7 @@ def test_a_houses_guesses_leave_room_for_the_beliefs_over_a_chart(slide, tmp_pat
     assert beliefs.height() >= 0.15 * slide.height()
 
 
-@pytest.mark.parametrize("name", CLASSES)
+@pytest.mark.parametrize("name", toured(CLASSES, "second-class"))
 def test_back_undoes_every_beat(slide, name):
     lesson = read_lesson(find_lesson(name))
     slide.open(lesson, 0)

@@ -47,12 +47,19 @@ def background(application):
     apply_look(Look())
 
 
-@pytest.mark.parametrize("name", ["first-class", "second-class"])
-def test_a_slide_in_its_own_look_is_the_projectors_to_the_pixel(background, qtbot, name):
+@pytest.mark.parametrize(
+    ("name", "part"),
+    [
+        pytest.param("first-class", slice(9, 12), id="three slides"),
+        pytest.param("first-class", slice(None), marks=pytest.mark.tour, id="first-class"),
+        pytest.param("second-class", slice(None), marks=pytest.mark.tour, id="second-class"),
+    ],
+)
+def test_a_slide_in_its_own_look_is_the_projectors_to_the_pixel(background, qtbot, name, part):
     lesson, size = read_lesson(find_lesson(name)), QSize(1024, 768)
 
     def pictures(slide, take):
-        for index in range(len(lesson.steps)):
+        for index in range(len(lesson.steps))[part]:
             slide.open(lesson, index, -1)
             if index == 10:  # As when a lecture is presented from the editor.
                 before = look()
@@ -74,7 +81,7 @@ def test_a_slide_in_its_own_look_is_the_projectors_to_the_pixel(background, qtbo
     apply_look(Look("dark"))
     preview = OffstageSlide(background)
     preview.show_as(size, PROJECTOR)
-    pairs = zip(lesson.steps, seen, pictures(preview, preview.picture), strict=True)
+    pairs = zip(lesson.steps[part], seen, pictures(preview, preview.picture), strict=True)
     assert [step.title for step, real, shown in pairs if (real != shown).any()] == []
     assert look() == Look("dark")
 

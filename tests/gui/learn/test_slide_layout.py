@@ -1,9 +1,12 @@
 """A game on a slide can be read from the back of a room, and holds still between beats."""
 
+from itertools import product
+
 import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 
+from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.world.payouts import Bernoulli
 from bandit_gui.game.beliefs.chart import BeliefChart
 from bandit_gui.game.machine_button import MachineButton, MachineGroup
@@ -16,8 +19,10 @@ from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.teach.inside import Pseudocode
 from bandit_gui.widgets.ledger import LedgerRow
 from bandit_gui.widgets.look import look, theme
-from tests.gui.learn.test_live_slides import SIZES, boxes, classes_at, on_show, own, project
+from tests.gui.learn.test_live_slides import CLASSES_AT_SIZES, SIZES, boxes, on_show, own, project
+from tests.tours import toured
 
+EACH_SIZE = [SIZES[0], *(pytest.param(size, marks=pytest.mark.tour) for size in SIZES[1:])]
 MEANS = 'kind = "game"\nmeans = [0.3, 0.55, 0.72, 0.42, 0.62]\nrounds = 300\n'
 FIVE = f'{MEANS}policies = ["ucb:alpha=3", "thompson"]'
 WHY = """round = 12
@@ -58,7 +63,7 @@ def test_a_card_goes_under_the_words_and_the_intervals_get_the_height(slide, tmp
     assert not any(box.intersects(other) for n, box in enumerate(taken) for other in taken[:n])
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", EACH_SIZE)
 def test_a_machines_number_can_be_read(slide, tmp_path, size, monkeypatch):
     heights = []
 
@@ -76,20 +81,22 @@ def test_a_machines_number_can_be_read(slide, tmp_path, size, monkeypatch):
         assert len(heights) == 5 and min(heights) > min(size[0] * 3 / 4, size[1]) / 50
 
 
-@pytest.mark.parametrize("size", SIZES)
-def test_nothing_moves_between_beats(slide, tmp_path, size):
+@pytest.mark.parametrize(
+    ("name", "size"), toured([*product(["own"], SIZES), *CLASSES_AT_SIZES], ("own", SIZES[0]))
+)
+def test_nothing_moves_between_beats(slide, tmp_path, name, size):
     project(slide, size)
-    for lesson in (own(tmp_path, FIVE, WHY, INSIDE), *classes_at(size)):
-        for index, step in enumerate(lesson.steps):
-            slide.open(lesson, index)
-            if isinstance(slide.stage, GameStage):
-                kinds = BeliefChart, MachineButton, Pseudocode, Timeline, LedgerRow
-                seen = [[boxes(slide, k) for k in kinds] for _ in each_beat(slide, lesson, index)]
-                assert all(each == seen[0] for each in seen), step.title
-                assert all(row.height() >= 19 * look().zoom for row in on_show(slide, LedgerRow))
+    lesson = own(tmp_path, FIVE, WHY, INSIDE) if name == "own" else read_lesson(find_lesson(name))
+    for index, step in enumerate(lesson.steps):
+        slide.open(lesson, index)
+        if isinstance(slide.stage, GameStage):
+            kinds = BeliefChart, MachineButton, Pseudocode, Timeline, LedgerRow
+            seen = [[boxes(slide, k) for k in kinds] for _ in each_beat(slide, lesson, index)]
+            assert all(each == seen[0] for each in seen), step.title
+            assert all(row.height() >= 19 * look().zoom for row in on_show(slide, LedgerRow))
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", EACH_SIZE)
 def test_an_explanation_keeps_its_type(slide, tmp_path, size):
     project(slide, size)
     for step in (WHY, WHY.replace('["why"]', '["why", "regret"]')):
@@ -97,7 +104,7 @@ def test_an_explanation_keeps_its_type(slide, tmp_path, size):
         assert len({slide.stage.view.panel(WhyPanel).sentence.grown_size() for _ in beats}) == 1
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", EACH_SIZE)
 def test_every_phase_shows_the_whole_pseudocode(slide, tmp_path, size):
     project(slide, size)
     tops = set()
@@ -108,7 +115,7 @@ def test_every_phase_shows_the_whole_pseudocode(slide, tmp_path, size):
     assert len(tops) == 4 and min(tops) > 15  # Under the loop's own line, which is never lit.
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("size", EACH_SIZE)
 def test_a_timeline_that_is_asked_for_shows_beside_a_chart(slide, tmp_path, size):
     project(slide, size)
     step = 'round = 3\nshow = ["timeline", "scores", "regret"]'

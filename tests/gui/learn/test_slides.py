@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton
 
 from bandit_gui.widgets.tab_order import tab_stops
 from tests.gui.monkey import Monkey
+from tests.tours import toured
 
 HEAD = """format = "bandit-arcade-lesson"
 version = {version}
@@ -274,13 +275,16 @@ def test_a_wide_formula_gets_the_slides_width(launch, tmp_path):
     assert np.ptp(np.nonzero(inked(slide.words))[1]) > 500 and slide.stage.height() > 340
 
 
+@pytest.mark.parametrize("bouts", toured([1, 5], 1))
 @pytest.mark.parametrize("place", ["Present", "Edit"])
-def test_random_events_break_neither_the_slides_nor_their_preview(launch, tmp_path, qtbot, place):
+def test_random_events_break_neither_the_slides_nor_their_preview(
+    launch, tmp_path, qtbot, place, bouts
+):
     user, _ = opened(launch, tmp_path)
     user.click(f"{place}: Talk")
     monkey = Monkey(user.window, 1, tmp_path)
     with qtbot.captureExceptions() as raised:
-        for _ in range(5):
+        for _ in range(bouts):
             monkey.run(40, lambda: raised)
             assert monkey.leftovers() == []
             monkey.press("Ctrl+2")
