@@ -6,7 +6,6 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from bandit_engine.own import isolation
 from bandit_gui.shell.app import open_window, prepare
 from bandit_gui.shell.launch import read_request
 from bandit_gui.widgets.look import Look, apply_look, look, styled_afterwards
@@ -18,22 +17,6 @@ from tests.helpers import words
 def application(qapp):
     prepare(qapp)
     return qapp
-
-
-@pytest.fixture(scope="session")
-def quickest_context():
-    with isolation._clean_start():
-        return isolation._quickest_context()
-
-
-@pytest.fixture(autouse=True)
-def quick_workers(quickest_context):
-    """On Linux, workers start as a tournament's children do: with the libraries already loaded.
-
-    They are still new processes for each window. tests/gui/services spawns them, as the app does.
-    """
-    with patch("multiprocessing.get_context", lambda method=None: quickest_context):
-        yield
 
 
 @pytest.fixture

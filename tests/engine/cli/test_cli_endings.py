@@ -70,6 +70,7 @@ def test_ctrl_c_is_quiet_while_numpy_loads(in_child, words, tmp_path):
     assert (done.returncode, done.stderr) == (130, b"")
 
 
+@pytest.mark.spawns
 @pytest.mark.parametrize("step", ["process.BaseProcess.start", "connection.Pipe"])
 def test_workers_that_cannot_start_get_one_line(step, monkeypatch, capsys):
     def refuse(*arguments, **keywords):

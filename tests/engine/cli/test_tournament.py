@@ -1,13 +1,16 @@
 import csv
+import io
 import json
 import re
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import pytest
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.classroom.tournament import Rules, Stopwatch
+from bandit_engine.cli.main import main
 from bandit_engine.policies import UCB, Thompson
 from bandit_engine.world.machines import Machines
 from tests.engine.classroom.test_tournament_entries import OTHER_NAMES, always, write, zipped
@@ -35,7 +38,16 @@ class {name}:
 
 
 def sim(*arguments, world=WORLD):
-    command = [sys.executable, "-m", "bandit_engine", *world, *map(str, arguments)]
+    """The command, in the test's own process."""
+    line = [*world, *map(str, arguments)]
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as errors:
+        code = main(line)
+    return subprocess.CompletedProcess(line, code, out.getvalue(), errors.getvalue())
+
+
+def launched(*arguments):
+    """The command in a process of its own, with its real streams and working folder."""
+    command = [sys.executable, "-m", "bandit_engine", *WORLD, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=HANG_SECONDS)
 
 
@@ -55,7 +67,7 @@ def test_a_class_is_ranked_whatever_some_of_it_does(tmp_path):
         "syntax/p.py": "class A\n",
     }
     folder, book = write(tmp_path / "class", files), tmp_path / "book.csv"
-    done = sim("--tournament", folder, "--json", "--csv", book)
+    done = launched("--tournament", folder, "--json", "--csv", book)
     report = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")
     *steady, lucky = report["results"]
@@ -176,7 +188,7 @@ def test_entries_that_hang_or_crawl_fail_and_marks_alone_are_no_success(tmp_path
         "later.py": always("sum(itertools.count())", "import itertools"),
         "slow.py": always("time.sleep(0.3) or 0", "import time"),
     }
-    done = sim("--tournament", write(tmp_path, files), "--time-limit", 1, "--workers", 3)
+    done = launched("--tournament", write(tmp_path, files), "--time-limit", 1, "--workers", 3)
     assert done.returncode == 2 and "No entry ran" in done.stderr
     failed = done.stdout.partition("Failed:\n")[2].splitlines()
     assert [line.split(":")[0].strip() for line in failed] == ["import", "later", "slow"]

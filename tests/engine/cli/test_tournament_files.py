@@ -7,12 +7,12 @@ import pytest
 from bandit_engine.cli.main import main
 from bandit_engine.own import isolation
 from tests.engine.classroom.test_tournament_entries import always, write, zipped
-from tests.engine.cli.test_tournament import WORLD, sim, trying
+from tests.engine.cli.test_tournament import WORLD, launched, sim, trying
 
 
-def held(source):
+def held(source, command=sim):
     """Each ranked student's regret and notes, and each other student's reason."""
-    report = json.loads(sim("--tournament", source, "--json").stdout)
+    report = json.loads(command("--tournament", source, "--json").stdout)
     ranked = [(each["student"], each["regret"], each["notes"]) for each in report["results"]]
     return ranked, [(each["student"], each["reason"]) for each in report["failed"]]
 
@@ -56,7 +56,7 @@ def test_an_entry_reads_the_zip_that_came_with_it(tmp_path):
 def test_a_tournament_started_in_the_class_folder_shows_no_classmates(tmp_path, monkeypatch):
     looks = trying("(5 if find_spec('bob') else 2)", top="from importlib.util import find_spec")
     monkeypatch.chdir(write(tmp_path, {"ann/policy.py": looks, "bob/policy.py": trying(1)}))
-    assert held(".") == ([("bob", 2, []), ("ann", 4, [])], [])
+    assert held(".", launched) == ([("bob", 2, []), ("ann", 4, [])], [])
 
 
 def test_a_runaway_list_fails_alone(tmp_path, monkeypatch, capsys):

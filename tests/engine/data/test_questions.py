@@ -6,6 +6,7 @@ import pytest
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.data import AmbiguousData, DataProblem, Reading, read_data
+from tests.tours import toured
 
 TALLY = (
     "Variant,Result,Count / Green,Click,30 / Green,No click,470 / Red,Click,45 / Red,No click,455"
@@ -331,7 +332,7 @@ def random_table(rng):
     return " / ".join(map(",".join, [rng.sample(headings, len(columns)), *rows]))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", toured(range(4), 0))
 def test_questions_have_several_answers_and_come_to_an_end(read, seed):
     rng = random.Random(seed)
     for _ in range(100):

@@ -1,8 +1,6 @@
 """The solver and the grades, against exact fractions and values from another solver."""
 
 import json
-from fractions import Fraction
-from functools import cache
 from itertools import islice, product
 from pathlib import Path
 
@@ -11,19 +9,9 @@ import pytest
 
 from bandit_engine import InputError, RedrawnMachines, Uniform, grade, new_game, simulate
 from bandit_engine.knowledge.perfect_play import ValueTable
+from tests.engine.arcade.plain_recursion import worth
 
 GRADED = json.loads((Path(__file__).parents[2] / "data/graded-games.json").read_text("utf-8"))
-
-
-@cache
-def exact_worth(records, left, machine):
-    pulls, wins = records[machine]
-    chance, total = Fraction(wins + 1, pulls + 2), 0
-    for won, weight in ((1, chance), (0, 1 - chance)):
-        later = (*records[:machine], (pulls + 1, wins + won), *records[machine + 1 :])
-        values = [exact_worth(later, left - 1, m) for m in range(len(records)) if left > 1]
-        total += weight * (won + max(values, default=0))
-    return total
 
 
 @pytest.mark.parametrize(
@@ -67,7 +55,7 @@ def test_every_action_value_of_random_games(machines, rounds):
             [(0, 0)] * machines,
         )
         for index, (choice, won) in enumerate(zip(choices.tolist(), rewards.tolist(), strict=True)):
-            exact = [float(exact_worth(tuple(records), rounds - index, m)) for m in range(machines)]
+            exact = [float(worth(tuple(records), m, rounds - index)) for m in range(machines)]
             assert graded.action_values[index] == pytest.approx(exact, abs=1e-12)
             records[choice] = records[choice][0] + 1, records[choice][1] + won
 

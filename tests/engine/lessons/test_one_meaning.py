@@ -9,6 +9,7 @@ import pytest
 from bandit_engine import Game, RecordedMachines
 from bandit_engine.lessons import built_in_lessons, find_lesson, read_lesson
 from bandit_engine.lessons.figures import Figures
+from bandit_engine.lessons.reading import read_course
 from bandit_engine.lessons.states import ExperimentState, GameState
 
 
@@ -24,7 +25,7 @@ def test_the_figure_after_plus_or_minus_is_one_standard_error():
 @pytest.mark.parametrize("name", built_in_lessons())
 def test_a_lesson_names_the_lessons_that_it_points_to(name):
     text = " ".join(built_in_lessons()[name].read_text("utf-8").split())
-    titles = {read_lesson(path).title for path in built_in_lessons().values()}
+    titles = {lesson.title for lesson in read_course()}
     assert set(re.findall(r"lesson “(.*?)”", text)) <= titles
     by_place = r"(last|next|previous|first|final) lesson|policies of this course"
     assert not re.search(rf"{by_place}|two standard errors|\\pm", text)

@@ -10,7 +10,7 @@ from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.figures import Figures
 from bandit_engine.lessons.reading import scene_from
 from bandit_engine.lessons.states import PositionState
-from tests.engine.knowledge.test_perfect_play import exact_worth
+from tests.engine.arcade.plain_recursion import worth
 
 STEPS = {step.scene.name: step for step in read_lesson(find_lesson("perfect")).steps}
 
@@ -23,7 +23,7 @@ def figures(name, chosen=None):
 def exact_values(name, left=None):
     at = STEPS[name].scene.position
     records = tuple(zip(at.pulls, at.wins, strict=True))
-    return [exact_worth(records, left or at.left, machine) for machine in range(len(records))]
+    return [worth(records, machine, left or at.left) for machine in range(len(records))]
 
 
 def test_the_last_pull_goes_to_the_longer_record():
@@ -57,7 +57,7 @@ def test_among_three_the_machine_that_teaches_most_is_not_the_best():
     shown = figures("three machines")
     teaches = [shown.value(f"teaches.{machine}") for machine in (1, 2, 3)]
     assert max(teaches) == teaches[2] and shown.value("best") == 2
-    # From a plain recursion like `exact_worth`, which takes too long here.
+    # From a plain recursion like `worth`, which takes too long here.
     assert [shown.value(f"gap.{machine}") for machine in (1, 2, 3)] == pytest.approx(
         [0.328663, 0, 0.055126], abs=1e-6
     )
