@@ -135,6 +135,8 @@ class LessonController(Controller):
         game, made = self._game, self.pulls
         if made is None:
             return ()
+        if game.guess is not None:  # The truth is out, so Back must not lead to a second guess.
+            return made
         known = self._undone if self._undone[: len(made)] == made else made
         wanted = made_pulls(opening_game(self._scene)) if first is None else tuple(first)
         if known[: len(wanted)] == wanted:

@@ -220,3 +220,17 @@ def test_a_cabinet_that_gives_way_keeps_one_reel_and_no_letters_too_large_for_it
     slide.open(lesson, titles.index("Optimism"))
     check_fit(slide, 0)
     assert [len(machine.faces) for machine in on_show(slide, MachineButton)] == [3, 3, 3]
+
+
+def test_back_allows_no_second_guess(slide, tmp_path):
+    scene = 'kind = "game"\nmode = "practice"\ngoal = "name_the_best"\nmeans = [0, 1]\nrounds = 4'
+    slide.open(own(tmp_path, scene, 'text = "Find it."\nbeats = [{ pulls = [1, 2, 1, 2] }]'), 0)
+    controller = slide.stage.controller
+    slide.open(slide.lesson, 0, -1)
+    controller.pull(0)
+    controller.name_best()
+    for turn in (slide.back, slide.forward):
+        turn()
+        assert not controller.awaits_guess and controller._game.guess == 0
+    slide.stage.restart.click()
+    assert controller.awaits_guess
