@@ -61,13 +61,9 @@ class NewGameDialog(Dialog):
         self._rows = current.world.most_rounds if current else None
         self.seed = Field("Seed", _read_seed, hint="a new one")
         self.seed.explain("The same seed deals the same payouts.")
-        self.agents = PolicyList(agents, mode.agents_limit, "an agent")
         world = current.world if current else None
-        # The house meets one agent. Meanwhile the list for other worlds waits here.
-        self._other_agents: tuple[Policy, ...] | None = None
-        if world and world.is_rigged_by_hand:
-            world, self._other_agents, self.agents.limit = None, (), limits.RIGGED_AGENTS
-            self.agents.set_policies(agents)
+        limit = mode.agents_limit if world is None else agents_limit(mode, world)
+        self.agents = PolicyList(agents, limit, "an agent")
         self._usual_agents = UsualPolicies(self.agents, world)
 
         game = column(label("Machines", "heading"), self.machines, row(self.rounds, self.seed))
@@ -153,7 +149,7 @@ class NewGameDialog(Dialog):
             self._read()
 
     def _choose_mode(self) -> None:
-        if self._other_agents is None:
+        if not self._usual_agents.meets_house:
             self.agents.limit = self.mode.agents_limit
         self._suggest_agents()  # The world may have been refused in the mode before.
         if not self.agents.forms:
@@ -181,24 +177,9 @@ class NewGameDialog(Dialog):
             self._suggest_rounds()
 
     def _suggest_agents(self) -> None:
-        if (world := self._world) is None:
-            return
-        others = self._other_agents
-        if world.is_rigged_by_hand != (others is not None):
+        if (world := self._world) is not None:
             self.agents.limit = agents_limit(self.mode, world)
-            if others is None:
-                self._other_agents = self._typed_agents()
-                self.agents.set_policies(usual_agents(self.mode, world))
-            else:
-                self._other_agents = None
-                self.agents.set_policies(others or usual_agents(self.mode))
-        if not world.is_rigged_by_hand:
-            self._usual_agents.follow(world)
-
-    def _typed_agents(self) -> tuple[Policy, ...]:
-        with suppress(Complaint):
-            return tuple(form.value(None) for form in self.agents.forms)
-        return ()
+            self._usual_agents.follow(world, usual_agents(self.mode))
 
     def _start_if_ready_made(self) -> None:
         if not isinstance(self.machines.chosen, Source):
