@@ -18,6 +18,7 @@ from bandit_engine.world.machines import MEANS, random_machines
 from bandit_engine.world.schema import key_set_for
 from bandit_engine.world.world import World
 from bandit_gui.forms.world_form import PayoutChoice, WorldForm
+from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.fields import Complaint, whole_number_field
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row
@@ -58,7 +59,7 @@ class MachinesChoice(QWidget):
             *stories,
         ]
         self._stories = stories
-        self._own_key_set: int | None = None  # To restore after a listed world used the form.
+        self._own_key_set: KeySet | None = None  # To restore after a listed world used the form.
         self.own, self._about_sources = own, about
         self._example = self._untouched = own.typed()
         self.kinds = QListWidget()
@@ -68,7 +69,10 @@ class MachinesChoice(QWidget):
         self.about = label(role="body", wrap=True)
         self.count = whole_number_field("Number of machines", limits.GAME_MACHINES, 5)
         self.payout = PayoutChoice(own.payout.payouts)
-        details = column(self.about, self.count, self.payout, own, STRETCH)
+        self.change = Button("Change the means", self._change_means, tip="Start from these")
+        details = column(
+            self.about, row(self.change, STRETCH), self.count, self.payout, own, STRETCH
+        )
         area = ScrollingDown(boxed(details), 170)
         area.setMinimumWidth(scaled(290))
         self.setLayout(row(self.kinds, area, spacing=14))
@@ -129,6 +133,15 @@ class MachinesChoice(QWidget):
             return random_machines(self.count.value(), self.payout.value(), seed)
         return self.own.value()
 
+    def _change_means(self) -> None:
+        """Go on from the chosen preset in "Your own machines"."""
+        assert self.preset is not None
+        description = self.preset.machines.describe()
+        self.kinds.setCurrentRow(self._choices.index(Source.OWN))
+        self.own.fill(description)
+        self.own.fields[MEANS.name].edit.setFocus()
+        self.edited.emit()
+
     def _holds(self, world: World) -> bool:
         with suppress(Complaint):
             return self.own.value() == world
@@ -136,11 +149,10 @@ class MachinesChoice(QWidget):
 
     def _switch_key_set(self, key_set: KeySet | None) -> None:
         """Switch the form to a listed world's key set or, for None, back to the user's own."""
-        box = self.own.key_set
-        own = box.currentIndex() if self._own_key_set is None else self._own_key_set
+        own = self._own_key_set or self.own.chosen
         self._own_key_set = own if key_set else None
-        box.setCurrentIndex(self.own.key_sets.index(key_set) if key_set else own)
-        self.own.world_choice.setVisible(not key_set and box.count() > 1)
+        self.own.choose(key_set or own)
+        self.own.world_choice.setVisible(not key_set and len(self.own.key_sets) > 1)
 
     def _show_choice(self) -> None:
         chosen, listed = self.chosen, self._choices[self.kinds.currentRow()]
@@ -157,6 +169,7 @@ class MachinesChoice(QWidget):
         else:
             self.about.setText(self._about_sources.get(chosen, ""))
         self.about.setVisible(bool(self.about.text()))
+        self.change.setVisible(isinstance(chosen, Preset))
         self.count.setVisible(chosen is Source.RANDOM)
         self.payout.setVisible(chosen is Source.RANDOM)
         self.own.setVisible(chosen is Source.OWN)

@@ -13,6 +13,7 @@ from bandit_engine.world.data_keys import COUNTS
 from bandit_engine.world.goals import GOAL
 from bandit_engine.world.keys import BadKey, Description, Key, KeySet, reading_key
 from bandit_engine.world.machines import BATCH, MEANS, NAMES
+from bandit_engine.world.naming_forms import NAMING_DRAWN, NAMING_KEY_SETS, NAMING_TYPED
 from bandit_engine.world.payouts import PAYOUTS, Payout
 from bandit_engine.world.rereading import reread_world
 from bandit_engine.world.schema import PAYOUT, key_set_for, key_sets, read_payout
@@ -23,8 +24,8 @@ from bandit_gui.forms.changes_field import ChangesField
 from bandit_gui.forms.data_field import DataField
 from bandit_gui.forms.key_fields import EDITORS, Editors, KeyField, written_means
 from bandit_gui.forms.visitors_field import VisitorsField
-from bandit_gui.widgets.fields import Complaint, Field, combo
-from bandit_gui.widgets.labels import label
+from bandit_gui.widgets.fields import Complaint, Field, SwitchField, combo
+from bandit_gui.widgets.labels import label, tooltip
 from bandit_gui.widgets.layouts import boxed, column
 from bandit_gui.widgets.reflow import Stacking, Wrapping
 
@@ -54,7 +55,11 @@ class WorldForm(QWidget):
         self._check, self._offers = check, offers
         self._filled_goal: dict[str, object] = {}  # A file may give one to any world.
         playable = [each for each in key_sets() if has_person or not each.needs_person]
-        self.key_sets = [each for each in playable if all(map(offers, _defining_keys(each)))]
+        offered = [each for each in playable if all(map(offers, _defining_keys(each)))]
+        # Naming the best is one entry, with a switch between its two key sets.
+        self.key_sets = [each for each in offered if each is not NAMING_TYPED]
+        self.types_means = SwitchField("Type the means", on=False)
+        self.types_means.setToolTip(tooltip("Otherwise the seed draws them"))
         editors = {
             CHANGES.name: ChangesField,
             COUNTS.name: DataField,
@@ -64,8 +69,8 @@ class WorldForm(QWidget):
         self.key_set = combo("World", [key_set.title for key_set in self.key_sets])
         self.payout = PayoutChoice(payouts, brief=brief)
         self.fields: dict[str, KeyField] = {}
-        lists, short = column(), list[QWidget]()
-        for key in (key for key_set in self.key_sets for key in _fields_of(key_set)):
+        lists, short = column(self.types_means), list[QWidget]()
+        for key in (key for key_set in offered for key in _fields_of(key_set)):
             if key.name not in self.fields:
                 field = self.fields[key.name] = editors.get(key.name, KeyField)(key)
                 field.fill("")
@@ -91,16 +96,26 @@ class WorldForm(QWidget):
         self._suggest()
         self._show_fields()
         self.key_set.currentIndexChanged.connect(lambda: self._filled_goal.clear())
-        self.key_set.currentIndexChanged.connect(self._suggest)
-        for box in (self.key_set, self.payout.box):
-            box.currentIndexChanged.connect(self._show_fields)
-            box.currentIndexChanged.connect(self.edited)
+        switches = self.key_set.currentIndexChanged, self.types_means.toggled
+        for switched in switches:
+            switched.connect(self._suggest)
+        for changed in (*switches, self.payout.box.currentIndexChanged):
+            changed.connect(self._show_fields)
+            changed.connect(self.edited)
+
+    def choose(self, key_set: KeySet) -> None:
+        """Show a key set's fields. One that is not offered raises ValueError."""
+        listed = NAMING_DRAWN if key_set is NAMING_TYPED else key_set
+        index = self.key_sets.index(listed)
+        if listed is NAMING_DRAWN:
+            self.types_means.setChecked(key_set is NAMING_TYPED)
+        self.key_set.setCurrentIndex(index)
 
     def fill(self, description: Description) -> None:
         """Show a description from `World.describe` or `typed`, unless no key set takes it."""
         with suppress(InputError, ValueError):
             key_set, payout = key_set_for(description), read_payout(description)
-            self.key_set.setCurrentIndex(self.key_sets.index(key_set))
+            self.choose(key_set)
             self._filled_goal = {k: v for k, v in description.items() if k == GOAL.name}
             for key in _fields_of(key_set):
                 value = description if key is COUNTS else description.get(key.name, "")
@@ -110,7 +125,7 @@ class WorldForm(QWidget):
 
     def typed(self) -> dict[str, object]:
         """The description in the form as it was typed, valid or not."""
-        key_set = self._chosen
+        key_set = self.chosen
         entries = {key: self.fields[key.name].entry() for key in _fields_of(key_set)}
         needed = _needed_keys(key_set)
         given = {key.name: it for key, it in entries.items() if key in needed or _is_given(it)}
@@ -134,7 +149,7 @@ class WorldForm(QWidget):
 
     @property
     def holds_data(self) -> bool:
-        return COUNTS in self._chosen.keys
+        return COUNTS in self.chosen.keys
 
     @property
     def awaits_data(self) -> bool:
@@ -142,17 +157,18 @@ class WorldForm(QWidget):
 
     @property
     def _offers_payouts(self) -> bool:
-        return not (self.holds_data or self._chosen.sets_payouts)
+        return not (self.holds_data or self.chosen.sets_payouts)
 
     @property
-    def _chosen(self) -> KeySet:
-        return self.key_sets[self.key_set.currentIndex()]
+    def chosen(self) -> KeySet:
+        listed = self.key_sets[self.key_set.currentIndex()]
+        return NAMING_TYPED if listed is NAMING_DRAWN and self.types_means.isChecked() else listed
 
     @property
     def _names_on_view(self) -> list[str]:
         # A story comes from a file. Its field is there only so that it can be taken off.
         has_story = STORY.name in self.fields and _is_given(self.fields[STORY.name].entry())
-        offered = filter(self._offers, _fields_of(self._chosen))
+        offered = filter(self._offers, _fields_of(self.chosen))
         return [key.name for key in offered if has_story or key is not STORY]
 
     def _read(self, description: dict[str, object]) -> World:
@@ -165,7 +181,7 @@ class WorldForm(QWidget):
             # What cannot be mended here is left out, such as three names for four machines.
             del description[error.key]
             return self._read(description)
-        with reading_key(self._chosen.keys[0].name):
+        with reading_key(self.chosen.keys[0].name):
             self._check(world)
         return world
 
@@ -178,7 +194,7 @@ class WorldForm(QWidget):
             field.complain_of(key, problem if name == blamed else "")
 
     def _suggest(self) -> None:
-        for key in filter(self._offers, _fields_of(self._chosen)):
+        for key in filter(self._offers, _fields_of(self.chosen)):
             self.fields[key.name].suggest(key.example)
 
     def _follow_means(self) -> None:
@@ -189,6 +205,7 @@ class WorldForm(QWidget):
 
     def _show_fields(self) -> None:
         self.payout.setVisible(self._offers_payouts)
+        self.types_means.setVisible(self.chosen in NAMING_KEY_SETS)
         self._follow_means()
         for name, field in self.fields.items():
             field.setVisible(name in self._names_on_view)

@@ -11,6 +11,7 @@ from bandit_engine.base import limits
 from bandit_engine.lab.experiment_files import without_presentation
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.world.machines import MEANS, NAMES
+from bandit_engine.world.schema import key_sets
 from bandit_gui.forms.key_fields import EDITORS, KeyField, MeansWithSliders
 from bandit_gui.forms.policy_form import PolicyForm, PolicyList
 from bandit_gui.forms.usual_policies import UsualPolicies
@@ -98,7 +99,7 @@ class ExperimentForm(QWidget):
         }
         return FormEntries(
             list(map(_entries_of, self.policies.forms)),
-            machines.key_set.currentText(),
+            machines.chosen.title,
             machines.payout.value().name,
             msgspec.to_builtins(keys),
             [slider.edit.text() for slider in self._means.sliders],
@@ -146,7 +147,10 @@ class ExperimentForm(QWidget):
 
     def _enter_machines(self, entries: FormEntries) -> None:
         machines = self.machines
-        machines.key_set.setCurrentText(entries.key_set)
+        with suppress(ValueError):
+            for key_set in key_sets():
+                if key_set.title == entries.key_set:
+                    machines.choose(key_set)
         for payout in machines.payout.payouts:
             if payout.name == entries.payout:
                 machines.payout.select(payout)

@@ -57,7 +57,8 @@ def test_a_wrong_key_is_marked_at_its_own_field(launch, field, text, cause):
 def test_new_game_lists_every_world_and_remembers_the_one_typed(launch):
     user = launch()
     form = own_form(user)
-    assert form.key_set.count() == len(key_sets())
+    listed = [form.key_set.itemText(index) for index in range(form.key_set.count())]
+    assert listed == [each.title for each in key_sets() if "typed means" not in each.title]
     form.key_set.setCurrentText("Redrawn: uniform")
     user.type("Machines", "4")
     user.type("From", "0,25")

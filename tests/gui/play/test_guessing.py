@@ -160,7 +160,8 @@ def test_choosing_the_world_in_the_lab_shows_wrong_names_against_the_budget(laun
     user.type("Runs", "32")
     user.type("Rounds", "200")
     lab = user.window.lab
-    lab.form.machines.key_set.setCurrentText("Name the best: typed means")
+    lab.form.machines.key_set.setCurrentText("Name the best")
+    lab.form.machines.types_means.click()
     user.type("Means", "1 0 0 0 0")
     user.wait_until(lambda: lab.plot.runner.done)
     lab.plot.exportable()
@@ -175,6 +176,10 @@ def test_choosing_the_world_in_the_lab_shows_wrong_names_against_the_budget(laun
     wrong, sure, when = lab.plot.findings.card.columns
     assert (wrong.scores[3][0].value, sure.scores[3][0].value) == (0, 1)
     assert when.scores[3][0].value == 5 * 25  # The first r with 2 ln(400 r²) < r.
+    user.type("Means", "1 x")
+    lab._show_state()  # As Undo or a relaunch builds the form again.
+    assert lab.form.machines.types_means.isChecked()
+    user.type("Means", "1 0")
     lab.form.machines.key_set.setCurrentText("Fixed means")
     assert lab.plot.shown_view == "regret"
 

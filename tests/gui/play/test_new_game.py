@@ -86,3 +86,16 @@ def test_a_duel_is_limited_to_1000_rounds_and_needs_an_opponent(launch):
     user.click("Start")
     words = user.all_words(user.dialog)
     assert "A duel has 1 to 1,000 rounds" in words and "A duel has 1 to 6 opponents" in words
+
+
+def test_a_presets_means_can_be_changed(launch):
+    user = launch("--mode watch")
+    user.press("Ctrl+N")
+    machines = user.dialog.machines
+    means = machines.preset.means
+    user.click("Change the means")
+    typed = machines.own.fields["means"].edit
+    assert typed.hasFocus() and tuple(map(float, typed.text().split())) == tuple(means)
+    user.type(typed, f"{typed.text()} 0.99")
+    user.click("Start")
+    assert user.game.setup.world.means == (*means, 0.99)
