@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
@@ -29,7 +29,7 @@ from bandit_gui.widgets.dialogs import Dialog, keep_on_screen
 from bandit_gui.widgets.fields import Complaint, combo
 from bandit_gui.widgets.files import ask_to_open, remember_folder
 from bandit_gui.widgets.labels import label, literal, tooltip
-from bandit_gui.widgets.layouts import STRETCH, boxed, column, keep_room, row
+from bandit_gui.widgets.layouts import STRETCH, boxed, column, keep_room, main_window_of, row
 from bandit_gui.widgets.reflow import FromTheTop, Stacking, Wrapping
 
 _WELCOME = (
@@ -170,6 +170,9 @@ class CheckDialog(Dialog):
         top = column(choices, row(self._progress), spacing=8)
         self.set_body(top, self.verdict, self._blank, shares=(0, 1, 1), note=self.status)
         self.fit(720, 600)
+        # A large window has room for a whole verdict, with no scrolling.
+        window = main_window_of(self).size()
+        self.resize(self.size().expandedTo(QSize(window.width() // 2, window.height() * 3 // 4)))
 
     def _read(self, path: Path, rule: Policy) -> OwnPolicy | None:
         """The policy, if it is ready to be checked. Otherwise the view says why not."""

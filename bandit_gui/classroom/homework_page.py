@@ -7,11 +7,11 @@ from bandit_engine.base.wording import counted
 from bandit_engine.classroom.authors import some_of
 from bandit_engine.classroom.homework import Homework
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
-from bandit_gui.classroom.large_type import growth
 from bandit_gui.classroom.ranking import StudentsTable
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import text_width
 from bandit_gui.widgets.fields import combo
+from bandit_gui.widgets.growth import growth
 from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import STRETCH, Card, column
 from bandit_gui.widgets.look import scaled

@@ -1,30 +1,19 @@
 """Larger type for the Class screen's words, tables and charts, in a window with room to spare."""
 
-import re
 from dataclasses import replace
-from functools import cache
 
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QWidget
 
-from bandit_engine.base.resources import RESOURCES
 from bandit_gui.plots.view import ChartView
 from bandit_gui.services.screen import Screen
+from bandit_gui.widgets.growth import enlarged_sheet, growth
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.look import Look, legible, look, scaled
+from bandit_gui.widgets.look import Look, look
 
-_ROOMY_WIDTH, _ROOMY_HEIGHT = 1700, 850
-_GROWTH, _SPARSE_GROWTH = 1.35, 1.9
-_TYPE_RULE = re.compile(r"^([^{}\n]+)\{[^}]*font-size: (\d+)px", re.MULTILINE)
+_SPARSE_GROWTH = 1.9
 _SPARSE = "sparse"
 _LOW_BUTTONS = "QPushButton { padding-top: 0; padding-bottom: 0; }"
-
-
-def growth(widget: QWidget) -> float:
-    """It goes by the window's size, which the type cannot change."""
-    room = widget.window().size()
-    is_roomy = room.width() >= scaled(_ROOMY_WIDTH) and room.height() >= scaled(_ROOMY_HEIGHT)
-    return _GROWTH if is_roomy else 1
 
 
 def sparse(part: QWidget) -> QWidget:
@@ -35,7 +24,7 @@ def sparse(part: QWidget) -> QWidget:
 
 def fit_type(screen: Screen) -> None:
     factor = growth(screen)
-    sheet = _enlarged_sheet(factor) if factor > 1 else ""
+    sheet = enlarged_sheet(factor) if factor > 1 else ""
     if sheet == screen.styleSheet():
         return
     screen.setStyleSheet(sheet)
@@ -45,7 +34,7 @@ def fit_type(screen: Screen) -> None:
         if isinstance(each, FittedLabel):
             each.enlarge(factor)
         elif each.property(_SPARSE):
-            each.setStyleSheet(sheet and _enlarged_sheet(_SPARSE_GROWTH))
+            each.setStyleSheet(sheet and enlarged_sheet(_SPARSE_GROWTH))
 
 
 class GrowingChartView(ChartView):
@@ -57,15 +46,3 @@ class GrowingChartView(ChartView):
 
     def words_at(self, point: QPointF | None) -> str:
         return super().words_at(None if point is None else point / growth(self))
-
-
-def _enlarged_sheet(factor: float) -> str:
-    return "\n".join(
-        f"{selector}{{ font-size: {scaled(legible(int(size)) * factor)}px; }}"
-        for selector, size in _type_rules()
-    )
-
-
-@cache
-def _type_rules() -> list[tuple[str, str]]:
-    return _TYPE_RULE.findall((RESOURCES / "themes/style.qss").read_text(encoding="utf-8"))

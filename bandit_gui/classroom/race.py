@@ -12,7 +12,6 @@ from bandit_engine.classroom.entries import class_of, file_of
 from bandit_engine.classroom.standings import Ranked, Standings
 from bandit_engine.policies.styles import style_indices_of
 from bandit_engine.results import Result
-from bandit_gui.classroom.large_type import growth
 from bandit_gui.widgets.canvas import (
     LEFT,
     RIGHT,
@@ -24,6 +23,7 @@ from bandit_gui.widgets.canvas import (
     pen,
     text_width,
 )
+from bandit_gui.widgets.growth import growth
 from bandit_gui.widgets.look import theme
 
 _TYPE, _SMALL_TYPE = 22, 17

@@ -18,6 +18,7 @@ from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.measures import payout_name
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
+from bandit_engine.world.visitor_kinds import VISITORS
 from bandit_gui.experiment.plot import ExperimentPlot
 from bandit_gui.lab.autosave import LabAutosave, file_for
 from bandit_gui.lab.classics_menu import fill_classics_menu
@@ -161,7 +162,10 @@ class LabScreen(Screen):
         self._about_card = Card(column(self.title, self.about, spacing=2, margins=Card.MARGINS))
         views = row(self.views, STRETCH, self.pick_run)
         results = boxed(column(views, self.plot, spacing=GUTTER, shares=(0, 1)))
-        self.setLayout(LabLayout(self.settings, self._about_card, results))
+        self.setLayout(LabLayout(self.settings, self._about_card, results, self._has_visitors))
+
+    def _has_visitors(self) -> bool:
+        return VISITORS.name in self.form.machines.chosen.key_names
 
     def _open(self, state: LabState) -> None:
         replaced = self.history.now

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from bandit_gui.widgets.growth import enlarged_sheet, growth
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, row
 from bandit_gui.widgets.look import scaled
@@ -20,9 +21,16 @@ class Header(QFrame):
         super().__init__()
         self.setObjectName("header")
         self.toolbars = row(margins=(0, 4, 0, 4))
-        self._name = label("Bandit Arcade", "brand")
+        self._name, self._tabs = label("Bandit Arcade", "brand"), tabs
         parts = row(self._name, tabs, STRETCH, spacing=12), row(self.toolbars, menu, spacing=12)
         self.setLayout(Stacking(*parts, spacing=12, margins=(14, 0, 10, 0), shares=(0, 1)))
+
+    def fit_type(self) -> None:
+        """In a large window the name and the tabs grow, as the pages under them do."""
+        sheet = enlarged_sheet(factor) if (factor := growth(self)) > 1 else ""
+        if sheet != self._name.styleSheet():
+            for part in (self._name, self._tabs):
+                part.setStyleSheet(sheet)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._name.setHidden(self.width() < scaled(_NAME_FROM))

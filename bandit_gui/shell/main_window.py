@@ -4,7 +4,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QSessionManager
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QSessionManager
 from PySide6.QtWidgets import QMainWindow
 
 from bandit_engine.base.errors import InputError
@@ -84,6 +84,7 @@ class MainWindow(QMainWindow):
         self._stack.addWidget(self.notices.room)
         HelpInPlace(self)
         self.display = Display(self, self.settings)
+        self.display.changed.connect(self._header.fit_type)
         with styled_afterwards():
             self.play = PlayScreen(first, self.background, self.settings)
             self.current: Screen = self.play
@@ -211,6 +212,9 @@ class MainWindow(QMainWindow):
         self.display.remember_window()
         note_place(self)
         self.background.shut_down()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._header.fit_type()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:

@@ -1,5 +1,6 @@
 """A small painted table of players, whose rows can be picked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -63,13 +64,13 @@ class Ledger(QWidget):
             self.rows[-1].clicked.connect(lambda _=False, index=index: self.picked.emit(index))
             self._layout.addWidget(self.rows[-1])
         columns = zip(headings.cells, *(entry.cells for entry in entries), strict=True)
-        longest = [max(cells, key=len).translate(AS_ZEROS) for cells in columns]
-        # In steps, so that the columns hold still while the figures run.
-        widths = [max(_NARROWEST_CELL, (text_width(text, 13) + 22) // 8 * 8) for text in longest]
+        widths = [_column_width(cells) for cells in columns]
         height = _row_height(len(entries))
         for row in (self.headings, *self.rows):
             row.titles = headings.cells
         self.headings.show_entry(headings, widths, _LOW_ROW)
+        if widths:  # A long name may run under the first heading, up to its figures.
+            widths = [_column_width([each.cells[0] for each in entries]), *widths[1:]]
         for row, entry in zip(self.rows, entries, strict=True):
             row.show_entry(entry, widths, height)
             figures = zip(headings.cells, entry.cells, strict=True)
@@ -79,6 +80,12 @@ class Ledger(QWidget):
 def ledger_height(rows: int) -> int:
     """In design units. A layout knows it only once new rows have been shown."""
     return _LOW_ROW + rows * _row_height(rows)
+
+
+def _column_width(cells: Sequence[str]) -> float:
+    """In steps, so that the columns hold still while the figures run."""
+    longest = max(cells, key=len, default="").translate(AS_ZEROS)
+    return max(_NARROWEST_CELL, (text_width(longest, 13) + 22) // 8 * 8)
 
 
 def _row_height(rows: int) -> int:

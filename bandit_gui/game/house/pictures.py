@@ -23,7 +23,7 @@ from bandit_gui.widgets.canvas import (
 from bandit_gui.widgets.look import legible, theme
 
 SCORE_HEIGHT = 52
-_LEAST_ROW, _TALLEST_ROW, _MOST_ROWS = 20, 64, 9
+_LEAST_ROW, _TALLEST_ROW, _MOST_ROWS = 20, 110, 9
 _MARK_SHARE = 0.7  # Of a chip's height, for the row that tells who took the round.
 _STYLES = 1, None, 6, 2, 0, 5, 3, 4  # The machines' colours. Those like the score's are last.
 
@@ -112,6 +112,8 @@ def draw_habit(painter: QPainter, box: QRectF, ending: Predictability) -> None:
     shown = sorted(patterns[:room], key=lambda pattern: pattern.pulls)
     left_out = len(patterns) - len(shown) if box.height() >= 2 * _LEAST_ROW else 0
     pitch = min(box.height() / (len(shown) + bool(left_out)), _TALLEST_ROW)
+    spare = box.height() - pitch * (len(shown) + bool(left_out))
+    box = box.adjusted(0, spare / 2, 0, 0)
     height, memory = pitch - (6 if pitch < 32 else 10), len(shown[0].pulls)
     chip = min(height, box.width() * 0.4 / max(memory, 1) - 2)
     opening = "After" if memory else "In all"
@@ -136,7 +138,7 @@ def draw_habit(painter: QPainter, box: QRectF, ending: Predictability) -> None:
 
 
 def _draw_shares(painter: QPainter, bar: QRectF, pattern: Pattern) -> None:
-    left, size = bar.left(), 12 if bar.height() < 24 else 14
+    left, size = bar.left(), 12 if bar.height() < 24 else 14 if bar.height() < 60 else 20
     for machine, count in enumerate(pattern.followed_by):
         if count:
             part = QRectF(left, bar.top(), bar.width() * count / pattern.cases, bar.height())

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QWidget
 
-from bandit_engine import new_game
+from bandit_engine import House, new_game
 from bandit_engine.base.resources import RESOURCES
-from bandit_engine.play.presets import stories, visitor_stories
+from bandit_engine.play.presets import presets, stories, visitor_stories
 from bandit_gui.game.machine_button import MachineButton
 from tests.gui.game.sloping import watch
 
@@ -121,13 +121,14 @@ def test_the_class_menu_leads_to_homework_and_to_a_sheet(launch):
 def test_watch_has_few_controls_in_every_world_and_tool(launch):
     user = launch("--mode watch", size=(1920, 1080))
     worlds = {
-        "plain": [0.1, 0.2, 0.3, 0.4, 0.5],
+        "plain": presets()[0].machines,
+        "mind reader": House("mind_reader"),
         **{each.title: each.machines for each in (*stories(), *visitor_stories())},
     }
     counts = {}
     for name, world in worlds.items():
         user.play.controller.show_game(
-            new_game(world, ["ucb", "thompson"], mode="watch", rounds=300, seed=1)
+            new_game(world, world.usual_policies, mode="watch", rounds=300, seed=1)
         )
         user.press("Right", "Right", "T")
         counts[name] = len(controls(user))
