@@ -1,5 +1,6 @@
 """Array types. Where an array holds many runs, they are its last axis."""
 
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -34,6 +35,21 @@ def largest(values: Floats) -> float:
 
 def smallest(values: Floats) -> float:
     return values.item(values.argmin())
+
+
+def cells_of(choices: Ints, runs: int) -> Ints:
+    """Where each run's chosen machine lies in a flattened machines × runs array."""
+    if runs == 1:
+        return choices
+    width, columns = _width_and_columns(runs)
+    cells: Ints = choices * width
+    cells += columns
+    return cells
+
+
+@lru_cache(maxsize=16)
+def _width_and_columns(runs: int) -> tuple[Ints, Ints]:
+    return operand(runs), np.arange(runs)
 
 
 def running_totals(start: Floats, terms: Floats) -> Floats:

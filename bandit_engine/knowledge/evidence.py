@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bandit_engine.base.arrays import Floats, Ints, largest, operand, smallest
+from bandit_engine.base.arrays import Floats, Ints, cells_of, largest, operand, smallest
 from bandit_engine.base.errors import InputError
 from bandit_engine.knowledge.payout_models import (
     BinaryPayouts,
@@ -113,7 +113,7 @@ class Evidence:
         self.memory: dict[str, Floats] = {}
         # A long log of pulls. Only its last page is ever written to, so copies share the others.
         self.pages: list[NDArray[np.void]] = []
-        self._columns, self._runs = np.arange(runs), operand(runs)
+        self._columns = np.arange(runs)
         self._trusted: tuple[object, object, Ints] = None, None, self._columns
 
     @classmethod
@@ -142,7 +142,7 @@ class Evidence:
 
     def cells(self, choices: Ints) -> Ints:
         """Where each run's chosen machine lies in a flattened machines × runs array."""
-        return choices if len(self._columns) == 1 else choices * self._runs + self._columns
+        return cells_of(choices, len(self._columns))
 
     def trust(self, choices: Ints, rewards: Floats, cells: Ints) -> None:
         """Let `record` skip its check for these very arrays, which come straight from a world."""
@@ -177,7 +177,7 @@ class Evidence:
     def radii(self, alpha: float) -> Floats:
         """√(2σ²α ln t / T_i), which on payouts in [0, 1] is √(α ln t / (2 T_i))."""
         width = self.setting.sigma * math.sqrt(2 * alpha * math.log(self.t))
-        return width * self.inverse_root_pulls
+        return self.inverse_root_pulls * width
 
     def copy(self) -> "Evidence":
         twin = copy.copy(self)

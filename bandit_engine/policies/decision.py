@@ -31,10 +31,15 @@ class Decision:
 
 def highest(scores: Floats) -> Bools:
     """The machines with the largest score in each run."""
-    top = np.maximum.reduce(scores)
-    if math.isnan(largest(top)):
+    if scores.shape[1] == 1:  # One run's floor is a number, which is far quicker than an array.
+        any_top = largest(scores)
+        floor: Floats | float = any_top - TIE
+    else:
+        floor = tops = np.maximum.reduce(scores) - _TIE
+        any_top = tops.item(tops.argmax())
+    if math.isnan(any_top):
         raise PolicyError("A score is NaN, so no machine can be chosen.")
-    candidates: Bools = scores >= top - _TIE
+    candidates: Bools = scores >= floor
     return candidates
 
 

@@ -214,7 +214,7 @@ class Agent(Player):
                 self._draws[index] = draws
         known = self.choices if index < self.length else self.recorded.choices
         if index < len(known) and self._draws_are_sound:
-            self._dice.uniform()  # As `pick` would.
+            self._dice.skip_pick()
         else:
             choice = self._dice.pick(self.policy.decide(self._seen, draws).candidates)[0]
         if (t := index + 1) % _SAVE_DICE_EVERY == 0 or t % self.chunk == 0:

@@ -1,5 +1,7 @@
 """What a copy of a policy would choose, for an adversary that knows the player's rule."""
 
+from functools import cached_property
+
 import numpy as np
 import scipy
 
@@ -26,8 +28,13 @@ class _RoundDice(Dice):
     """Dice that depend only on the seed, run and round, so they have no state to save."""
 
     def __init__(self, seed: int, runs: range, t: int) -> None:
-        self._states = streams.random_bits(seed, streams.Purpose.PREDICTION, runs, range(t, t + 1))
-        self._rolled = 0
+        self._key = seed, streams.Purpose.PREDICTION, runs, range(t, t + 1)
+        self._rolled = self._used = 0
+
+    @cached_property
+    def _states(self) -> streams.Uint64s:
+        """Not needed by a policy that draws nothing, unless it has a tie."""
+        return streams.random_bits(*self._key)
 
     def uniform(self) -> Floats:
         return self._uniforms(1).ravel()

@@ -67,21 +67,22 @@ class VectorisedRuns:
         is_late, units, on_draws = seen.setting.batch > 1, seen.setting.units, self._on_draws
         is_plain = units.plain
         draws: Floats | None = None
+        cells: Ints = np.empty(0, np.intp)
         all_choices: list[Ints] = []
         all_payouts: list[Floats] = []
 
         def decide() -> Ints:
-            nonlocal draws
+            nonlocal draws, cells
             draws = policy.draw(seen, dice)
             if on_draws and draws is not None:
                 on_draws(draws)
-            return dice.pick(policy.decide(seen, draws).candidates)
+            choices, cells = dice.pick_with_cells(policy.decide(seen, draws).candidates)
+            return choices
 
         def predict() -> Ints:
             return predicted_choices(policy, seen, self._seed, self._runs, self._clock.played + 1)
 
         def pay(t: int, choices: Ints) -> tuple[Floats, Floats | None]:
-            cells = seen.cells(choices)
             payouts = env.pay(t, choices, cells, predict)
             seen.trust(choices, payouts, cells)
             all_choices.append(choices)
@@ -99,4 +100,6 @@ class VectorisedRuns:
         with np.errstate():  # It puts the buffer's size back.
             np.setbufsize(_BUFFER)
             self._clock.play_until(last_round, decide, pay, learn, visits)
-        return np.array(all_choices), np.array(all_payouts, np.float64)
+        shape = len(all_choices), -1
+        payouts = np.concatenate(all_payouts, dtype=np.float64)
+        return np.concatenate(all_choices).reshape(shape), payouts.reshape(shape)

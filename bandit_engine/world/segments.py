@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from bandit_engine.base.arrays import Floats, Ints, read_only
+from bandit_engine.base.arrays import Floats, Ints, cells_of, read_only
 from bandit_engine.knowledge.units import Units
 
 
@@ -56,10 +56,7 @@ def of_chosen(table: Floats, choices: Ints) -> Floats:
     `table` is rounds × machines × runs, where one row may serve all rounds, or one column all runs.
     """
     rounds, machines, runs = table.shape
-    cells = choices
-    if runs > 1:
-        cells = choices * runs
-        cells += np.arange(runs)
+    cells = cells_of(choices, runs)
     if rounds > 1:
         cells = cells + np.arange(0, table.size, machines * runs)[:, None]
     return table.ravel()[cells]

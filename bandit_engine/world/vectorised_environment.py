@@ -7,11 +7,9 @@ import numpy as np
 from bandit_engine.base.arrays import Bools, Floats, Ints
 from bandit_engine.world import streams
 from bandit_engine.world.adversary import Predict, cannot_predict
-from bandit_engine.world.payout_buffer import PAGE, PayoutBuffer
+from bandit_engine.world.payout_buffer import PayoutBuffer, page_length
 from bandit_engine.world.regret import regret_of_pulls
 from bandit_engine.world.world import World
-
-_MOST_BUFFERED_CELLS = 50_000
 
 
 class VectorisedEnvironment:
@@ -33,13 +31,10 @@ class VectorisedEnvironment:
         self._means_are_fixed = (
             first.is_stationary and first.rounds == rounds and not world.regret_in_hindsight
         )
-        # In a short game, most of what was drawn ahead would never be read.
-        worth_it = rounds >= 2 * PAGE * len(world) and len(self._states) <= _MOST_BUFFERED_CELLS
-        self._buffer = (
-            PayoutBuffer(world.payout, first.means.ravel(), self._states)
-            if world.payout.binary and self._means_are_fixed and worth_it
-            else None
-        )
+        self._buffer = None
+        page = page_length(world, len(runs), rounds)
+        if page and self._means_are_fixed and not self.has_visitors:
+            self._buffer = PayoutBuffer(world, first.means[0], self._states, page)
 
     def enter_segment(self) -> int:
         """Move to the segment of the next round, and return its last round."""
