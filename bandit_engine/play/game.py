@@ -1,4 +1,4 @@
-"""A game that can be played, rewound and edited: the players' logs and a cursor."""
+"""A game that can be played, rewound and edited: its players, and changes to them."""
 
 import copy
 from collections.abc import Iterable, Sequence
@@ -11,14 +11,15 @@ from bandit_engine.base import checks, limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.own.given import GivenPolicy, given_policies, given_policy
 from bandit_engine.play.game_page import game_html
+from bandit_engine.play.naming_cursor import NamingCursor
 from bandit_engine.play.own_agents import record_own
+from bandit_engine.play.seats import check_can_leave, person_and_opponent, with_branched_person
 from bandit_engine.play.snapshot_builder import build_snapshot, why_means_stay
 from bandit_engine.play.snapshots import Snapshot
 from bandit_engine.policies import Policy
 from bandit_engine.policies.own import is_own, numbered_among
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
-from bandit_engine.rounds.riggers import Rigger
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.changing import with_change
 from bandit_engine.world.machines import as_world
@@ -35,7 +36,7 @@ class GameVersion:
     played: int
 
 
-class Game:
+class Game(NamingCursor):
     """One run on shared machines, by agents and perhaps a person. `new_game` makes one.
 
     `round` is the cursor: the number of rounds shown as played. Machines and players are numbered
@@ -60,22 +61,14 @@ class Game:
     def __init__(
         self, setup: Setup, recordings: Sequence[Recording | None] = (), *, with_agents: bool = True
     ) -> None:
-        self.setup = checks.instance(setup, Setup, "setup")
+        checks.instance(setup, Setup, "setup")
         recordings = checks.items(recordings, "recordings")
         self.env = setup.env()
         # Moving a mean makes a new environment, and an earlier version brings its own back.
         self._setups = WeakKeyDictionary({self.env: setup})
-        self.players: tuple[Player, ...]
-        if is_rigged := setup.world.is_rigged_by_hand:
-            self.players = (house := Rigger(self.env, setup.agents[0]), house.agent)
-        else:
-            self.players = (Player(self.env),) * setup.mode.has_person
-        self.round = 0
-        self.resigned = False
-        self.guess: int | None = None  # The machine that the person has named as the best.
-        self._runs_past_guess = False  # See `follow`.
-        self._furthest_round = 0  # Every agent has played at least this far.
-        for index, policy in enumerate(setup.agents if with_agents and not is_rigged else ()):
+        super().__init__(setup, person_and_opponent(setup, self.env))
+        seated = len(self.agents)
+        for index, policy in enumerate(setup.agents[seated:] if with_agents else ()):
             recorded = recordings[index] if index < len(recordings) else None
             self.players += (self._new_agent(policy, recorded),)
 
@@ -83,68 +76,8 @@ class Game:
         return game_html(self.snapshot())
 
     @property
-    def person(self) -> Player | None:
-        return self.players[0] if self.setup.mode.has_person else None
-
-    @property
     def agents(self) -> list[Agent]:
         return [player for player in self.players if isinstance(player, Agent)]
-
-    @property
-    def last_round(self) -> int:
-        """The furthest that the cursor can go without another pull by the person."""
-        return (
-            self.person.length if self.person and not self._runs_past_guess else self.setup.rounds
-        )
-
-    @property
-    def last_round_of_anyone(self) -> int:
-        """`last_round`, whoever is followed."""
-        return self.last_round if self.guess is None else self.setup.rounds
-
-    @property
-    def played(self) -> int:
-        """The furthest that the cursor has been with these players, up to `last_round`."""
-        return min(self._furthest_round, self.last_round)
-
-    @property
-    def last_ready_round(self) -> int:
-        """The last round that every log already holds. In a reopened game it can pass `played`."""
-        logs = [
-            *self.players,
-            *(player.before_edit for player in self.players if player.before_edit),
-        ]
-        short = [
-            log.last_ready_round - 1 for log in logs if log.last_ready_round < self.setup.rounds
-        ]
-        return max(self.played, min([self.last_round, *short]))
-
-    @property
-    def can_pull(self) -> bool:
-        if self.setup.asks_for_guess:
-            return self.guess is None and self.round < self.setup.rounds
-        if self.setup.mode is Mode.DUEL:
-            return self.hidden and not self.resigned
-        return self.person is not None and self.round < self.setup.rounds
-
-    @property
-    def hidden(self) -> bool:
-        """Whether the truth is hidden: before a guess, or in a duel that has not come to its end.
-
-        A shared challenge stays hidden if it is resigned.
-        """
-        if self.setup.asks_for_guess:
-            return self.guess is None
-        gave_up = self.resigned and not (self.setup.challenge and self.setup.is_shared)
-        over = gave_up or self.last_round == self.setup.rounds
-        return self.setup.mode is Mode.DUEL and not over
-
-    @property
-    def wait_for_guess(self) -> str:
-        """What to say of anything that must wait for the person's guess. Empty if none is due."""
-        if not (self.setup.asks_for_guess and self.guess is None):
-            return ""
-        return f"Name the best {self.env.setting.words.machine} first. Then the game opens up."
 
     @property
     def edited(self) -> bool:
@@ -167,39 +100,6 @@ class Game:
             game = copy.copy(self)
             game.follow(follow)
         return build_snapshot(game, follow, checks.switch(reveal, "reveal"))
-
-    def follow(self, player: int) -> None:
-        """Let the cursor range over the rounds of `player`. At the end, it stays at the end.
-
-        That matters only after an early guess, since agents still get the whole budget.
-
-        >>> from bandit_engine import Machines
-        >>> world = Machines([0, 1]).with_goal("name_the_best")
-        >>> game = new_game(world, ["even_split"], rounds=10, mode="duel", seed=1)
-        >>> game.name_best(0)
-        >>> game.follow(1)
-        >>> game.round
-        10
-        """
-        followed = self.players[limits.index(player, len(self.players), "players")]
-        runs_past_guess = self.guess is not None and followed is not self.person
-        if runs_past_guess != self._runs_past_guess:
-            was_at_end, self._runs_past_guess = self.round == self.last_round, runs_past_guess
-            self._move_to(self.last_round if was_at_end else min(self.round, self.last_round))
-
-    def seek(self, round_number: int) -> None:
-        """Move the cursor to `round_number`, or as near as it can go. Agents play new rounds.
-
-        >>> game = new_game([0.3, 0.7], ["ucb"], rounds=50, seed=1)
-        >>> game.seek(80)
-        >>> game.round
-        50
-        """
-        if not checks.is_whole(round_number):
-            raise checks.refusal("A round", "a whole number", round_number)
-        if self.hidden and round_number < self.round:
-            raise InputError(self.wait_for_guess or "A duel cannot be rewound until it ends.")
-        self._move_to(max(0, min(int(round_number), self.last_round)))
 
     def pull(self, machine: int) -> GameVersion | None:
         """Pull `machine` as the person, and move the cursor on by one round.
@@ -225,40 +125,9 @@ class Game:
         self._move_to(self.round + 1)
         return replaced
 
-    def name_best(self, machine: int) -> None:
-        """Make the person's one guess, which ends the game. Pulls that are left go unused.
-
-        >>> from bandit_engine import Machines
-        >>> game = new_game(Machines([0, 1]).with_goal("name_the_best"), mode="practice", seed=1)
-        >>> game.pull(0)
-        >>> game.name_best(0 if game.snapshot().followed.totals[0] else 1)
-        >>> game.guess in game.snapshot().naming.best
-        True
-        """
-        if not self.setup.asks_for_guess:
-            raise InputError("Only a person guesses, and only if the goal is to name the best.")
-        if self.guess is not None:
-            raise InputError("There is only one guess, and it has been made.")
-        self.guess = limits.index(machine, len(self.env), "machines")
-        self._move_to(self.last_round)
-
     def branched(self, rounds: int) -> tuple[Player, ...]:
         """The players, with a separate log for the person that ends after so many rounds."""
-        person = self.players[0].branch(rounds)
-        return (person, person.agent) if isinstance(person, Rigger) else (person, *self.players[1:])
-
-    def resign(self) -> None:
-        """End a duel where it stands.
-
-        >>> game = new_game([0.3, 0.7], ["ucb"], mode="duel", seed=1)
-        >>> game.resign()
-        >>> game.can_pull
-        False
-        """
-        if self.wait_for_guess:
-            raise InputError("This game ends with a guess, which may come early.")
-        if self.hidden:
-            self.resigned = True
+        return with_branched_person(self.players, rounds)
 
     # Changes of players. Each returns the version that it replaces. After one that brings a
     # new log the cursor is at round 0, since that log has yet to be played.
@@ -292,10 +161,7 @@ class Game:
         greedy
         """
         player = limits.index(player, len(self.players), "players")
-        if self.players[player] is self.person:
-            raise InputError("Only an agent can be removed.")
-        if self.setup.world.is_rigged_by_hand:
-            raise InputError("The house needs its agent.")
+        check_can_leave(self.players[player])
         others = self.players[:player] + self.players[player + 1 :]
         return self.restore(GameVersion(others, self.round, self._furthest_round))
 
@@ -336,8 +202,7 @@ class Game:
 
     def restore(self, version: GameVersion) -> GameVersion:
         """Go back to a `version` that a change returned, and return the one that it replaces."""
-        if self.hidden:
-            raise InputError(self.wait_for_guess or "A duel keeps the players that it began with.")
+        self._refuse_while_hidden("A duel keeps the players that it began with.")
         checks.instance(version, GameVersion, "What is restored")
         env = version.players[0].env if version.players else self.env
         if env not in self._setups or any(player.env is not env for player in version.players):
@@ -361,16 +226,6 @@ class Game:
         elif is_own(policy):
             recorded = record_own(self.setup, policy)
         return Agent(self.env, policy, self.free_copy_number(policy), recorded)
-
-    def _move_to(self, round_number: int) -> None:
-        # Agents stay one round ahead, because the screen explains the move that comes next.
-        ahead = min(round_number + 1, self.setup.rounds)
-        for player in self.players:
-            player.play_until(ahead)
-            if player.before_edit:
-                player.before_edit.play_until(ahead)
-        self._furthest_round = max(self._furthest_round, round_number)
-        self.round = round_number
 
 
 def new_game(

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -158,12 +159,11 @@ class LinUCB(LinearPolicy):
         return self.alpha
 
     def explain(self, move: Move) -> Explanation:
-        centre, spread = (terms(move.seen)[move.choice, 0] for terms in (_centres, _spreads))
+        centre, spread = _chosen_terms(move)
         bonus = rf"«{exact(self.alpha)}» \cdot {live(spread)}"
         worked = f"{live(move.as_paid(centre))} {move.direction.plus} {bonus}"
         result = about(move.as_paid(move.score)) + move.in_units(move.score)
-        # A result in real units takes the rule's room.
-        rule = "" if move.seen.setting.units.rescale else f"{self._rule_tex(move.seen.setting)} = "
+        rule = _rule_before_result(move, self._rule_tex)
         return self._explain_choice(move, f"{rule}{worked} {result}", "score")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
@@ -223,10 +223,10 @@ class LinearThompson(LinearPolicy):
         )
 
     def explain(self, move: Move) -> Explanation:
-        centre, spread = (terms(move.seen)[move.choice, 0] for terms in (_centres, _spreads))
+        centre, spread = _chosen_terms(move)
         curve = rf"\text{{N}}({live(move.as_paid(centre))},\, {live((self.v * spread) ** 2, 4)})"
         draw = live(move.as_paid(move.score)) + move.in_units(move.score)
-        rule = "" if move.seen.setting.units.rescale else f"{self._rule_tex(move.seen.setting)} = "
+        rule = _rule_before_result(move, self._rule_tex)
         return self._explain_choice(move, rf"{rule}{curve} \to {draw}", "draw")
 
     def pseudocode(self, setting: Setting) -> tuple[CodeLine, ...]:
@@ -303,6 +303,17 @@ def _centres(seen: Evidence) -> Floats:
 
 def _spreads(seen: Evidence) -> Floats:
     return regression_for(seen.setting).spreads(seen)
+
+
+def _chosen_terms(move: Move) -> tuple[float, float]:
+    """The centre and the spread of the machine that was pulled."""
+    return _centres(move.seen).item(move.choice, 0), _spreads(move.seen).item(move.choice, 0)
+
+
+def _rule_before_result(move: Move, rule_tex: Callable[[Setting], str]) -> str:
+    """A result in real units takes the rule's room."""
+    setting = move.seen.setting
+    return "" if setting.units.rescale else f"{rule_tex(setting)} = "
 
 
 def _centre_tex(setting: Setting) -> str:
