@@ -8,6 +8,8 @@ import numpy as np
 from bandit_engine.base.arrays import Floats, Ints
 from bandit_engine.knowledge.evidence import Evidence, Setting
 
+_MANY_FEATURES = 24
+
 
 class Regression(ABC):
     """A way to store and update the regressions. All that changes lives in the evidence."""
@@ -40,7 +42,11 @@ class FullRegression(Regression):
 
     def start(self, seen: Evidence, ridge: float) -> None:
         size, shape = len(seen.setting.features[0]), seen.pulls.shape
-        roots = np.zeros((size, size, *shape))
+        if size >= _MANY_FEATURES and shape[1] > 1:
+            # Each matrix lies in one piece, so learning does not sweep through all the others.
+            roots = np.zeros((*shape, size, size)).transpose(2, 3, 0, 1)
+        else:
+            roots = np.zeros((size, size, *shape))
         roots[range(size), range(size)] = 1 / math.sqrt(ridge)
         seen.memory.update(roots=roots, thetas=np.zeros((size, *shape)))
 
@@ -50,6 +56,7 @@ class FullRegression(Regression):
 
     def spreads(self, seen: Evidence) -> Floats:
         whitened = np.einsum("ijkr,ir->jkr", seen.memory["roots"], seen.features)
+        whitened = np.ascontiguousarray(whitened)  # The order of a sum follows the layout.
         spreads: Floats = np.sqrt(np.einsum("jkr,jkr->kr", whitened, whitened))
         return spreads
 
@@ -57,7 +64,7 @@ class FullRegression(Regression):
         x = seen.features
         all_roots = seen.memory["roots"].reshape(len(x), len(x), -1)
         all_thetas = seen.memory["thetas"].reshape(len(x), -1)
-        roots, thetas = all_roots.take(cells, axis=2), all_thetas.take(cells, axis=1)
+        roots, thetas = _of_cells(all_roots, cells), all_thetas.take(cells, axis=1)
         whitened = np.einsum("ijr,ir->jr", roots, x)
         gain = np.einsum("ijr,jr->ir", roots, whitened)  # A⁻¹x
         divisor = 1 + np.einsum("jr,jr->r", whitened, whitened)
@@ -67,6 +74,13 @@ class FullRegression(Regression):
 
     def thetas_and_roots(self, seen: Evidence) -> tuple[Floats, Floats]:
         return seen.memory["thetas"][..., 0].T, seen.memory["roots"][..., 0].transpose(2, 0, 1)
+
+
+def _of_cells(all_roots: Floats, cells: Ints) -> Floats:
+    """`take` is the quicker, but it would first copy the whole of an array in another layout."""
+    if all_roots.flags.c_contiguous:
+        return all_roots.take(cells, axis=2)
+    return np.ascontiguousarray(all_roots[:, :, cells])
 
 
 class OneHotRegression(Regression):

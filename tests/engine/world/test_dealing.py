@@ -134,3 +134,32 @@ def test_a_pick_is_the_same_however_few_runs_have_a_tie(runs, ties):
     tied = [np.flatnonzero(column) for column in candidates.T]
     expected = [among[int(u * len(among))] for among, u in zip(tied, luck, strict=True)]
     assert Dice(1, "any", [range(runs)]).pick(candidates).tolist() == expected
+
+
+@pytest.mark.parametrize("picks", [0, 1, 15, 16, 17, 32, 100])
+def test_picks_with_no_tie_use_up_their_numbers(picks):
+    blocks = [range(3), range(3, 8)]
+
+    def later_numbers(use_one):
+        dice = Dice(1, "any", blocks)
+        for _ in range(picks):
+            use_one(dice)
+        numbers = [dice.standard_normal(2).tolist()]
+        for _ in range(picks):
+            use_one(dice)
+        return [*numbers, dice.state(), dice.uniform().tolist()]
+
+    no_ties = np.eye(8, dtype=bool)
+    assert later_numbers(lambda dice: dice.pick(no_ties)) == later_numbers(Dice.uniform)
+
+
+@pytest.mark.parametrize(
+    ("payout", "runs"), [("gaussian", 3), ("bernoulli", 3), ("bernoulli", 1001)]
+)
+def test_payouts_that_are_drawn_ahead_are_those_of_a_game(payout, runs):
+    machines, choices = Machines([0.2, 0.6], payout), np.arange(runs) % 2
+    env, cells = VectorisedEnvironment(machines, 4, range(runs), 600), choices * runs + range(runs)
+    batch = np.array([env.pay(t, choices, cells) for t in range(1, 601)])
+    for run in (1, 2):
+        game = Environment(machines, 4, run, 600)
+        assert batch[:, run].tolist() == [game.pay(n, run % 2, n) for n in range(600)]
