@@ -28,6 +28,8 @@ _NUMBER = re.compile(
 _WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?")
 _WITH_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?")
 _LONGEST_NUMBER = 64
+# Most cells. Three decimals are left out, since that point may group thousands.
+_BARE_NUMBER = re.compile(r"-?\d{1,20}(\.\d\d?|\.\d{4,20})?", re.ASCII)
 
 
 class Number(NamedTuple):
@@ -48,6 +50,8 @@ def plain(text: str) -> str:
 
 def number(text: str) -> Number | None:
     """Read `1,234.5`, `1 234,5 €`, `($3)`, `30%` or `yes`."""
+    if bare := _BARE_NUMBER.fullmatch(text):
+        return Number(float(text), math.nan if bare[1] else float(text))
     text = plain(text)
     if text in TRUTHS:
         return Number(TRUTHS[text], TRUTHS[text])
