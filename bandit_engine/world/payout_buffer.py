@@ -9,7 +9,7 @@ from bandit_engine.world import streams
 from bandit_engine.world.world import World
 
 _SHORTEST_PAGE, _LONGEST_PAGE = 16, 256  # In pulls.
-_MOST_BYTES = 2_600_000
+_MOST_BYTES = 1_600_000
 _PAYOUTS_AT_A_TIME = 16_000  # More would not stay in the processor's cache.
 _FEW_CELLS = 2000  # With more, a win or loss is kept in a byte, though reading it takes a call.
 _ONE = operand(1)

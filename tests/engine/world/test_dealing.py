@@ -151,15 +151,3 @@ def test_picks_with_no_tie_use_up_their_numbers(picks):
 
     no_ties = np.eye(8, dtype=bool)
     assert later_numbers(lambda dice: dice.pick(no_ties)) == later_numbers(Dice.uniform)
-
-
-@pytest.mark.parametrize(
-    ("payout", "runs"), [("gaussian", 3), ("bernoulli", 3), ("bernoulli", 1001)]
-)
-def test_payouts_that_are_drawn_ahead_are_those_of_a_game(payout, runs):
-    machines, choices = Machines([0.2, 0.6], payout), np.arange(runs) % 2
-    env, cells = VectorisedEnvironment(machines, 4, range(runs), 600), choices * runs + range(runs)
-    batch = np.array([env.pay(t, choices, cells) for t in range(1, 601)])
-    for run in (1, 2):
-        game = Environment(machines, 4, run, 600)
-        assert batch[:, run].tolist() == [game.pay(n, run % 2, n) for n in range(600)]

@@ -9,9 +9,18 @@ from bandit_engine.world.environment import Environment
 from bandit_engine.world.vectorised_environment import VectorisedEnvironment
 
 
-@pytest.mark.parametrize("rounds", [384, 385, 1000])
-def test_many_runs_pay_as_each_one_does_alone_however_the_pulls_fall(rounds):
-    world, runs = Machines([0.3, 0.5, 0.8]), range(7, 207)
+@pytest.mark.parametrize(
+    ("payout", "count", "rounds"),
+    [
+        ("bernoulli", 200, 384),
+        ("bernoulli", 200, 385),
+        ("bernoulli", 200, 1000),
+        ("bernoulli", 700, 385),
+        ("gaussian", 200, 1000),
+    ],
+)
+def test_many_runs_pay_as_each_one_does_alone_however_the_pulls_fall(payout, count, rounds):
+    world, runs = Machines([0.3, 0.5, 0.8], payout), range(7, 7 + count)
     choices = np.random.default_rng(1).integers(3, size=(rounds, len(runs)))
     choices[:, 0] = 1
     choices[63:, 1], choices[:63, 1] = 2, 0
