@@ -17,6 +17,7 @@ from bandit_engine.rounds import agents, players
 from bandit_engine.saved_games import SavedGame, describe_game, game_packer, read_game, unpack_game
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.schema import read_world
+from tests.tours import toured
 
 ROUNDS, MEANS = 150, [0.3, 0.6, 0.5]
 TABLE = np.random.default_rng(1).normal(5, 2, (3, ROUNDS))
@@ -80,9 +81,11 @@ def can_play(policy, world):
 
 CASES = [(policy, world) for policy in [*POLICIES, *EXTRA] for world in ("coins", "late fractions")]
 CASES += [(policy, world) for policy in ("thompson", "gradient") for world in list(WORLDS)[2:]]
+CASES = [case for case in CASES if can_play(*case)]
+QUICK = [(policy, world) for policy, world in CASES if world == "coins" or policy == "thompson"]
 
 
-@pytest.mark.parametrize(("policy", "world"), [case for case in CASES if can_play(*case)])
+@pytest.mark.parametrize(("policy", "world"), toured(CASES, *QUICK))
 def test_a_policy_opens_as_it_was_played(policy, world):
     game = played([policy], world, until=100)
     files = [packed(game, "kept")]

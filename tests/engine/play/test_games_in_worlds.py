@@ -13,6 +13,7 @@ from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.redrawn import RedrawnMachines
+from tests.tours import toured
 
 AGENTS = ["ucb", "thompson", "epsilon_greedy"]
 
@@ -72,7 +73,7 @@ def test_totals_and_beliefs_are_in_real_units():
     assert game.snapshot().followed.belief.estimates.tolist() == pytest.approx([20, 60])
 
 
-@pytest.mark.parametrize("cursor", [0, 127, 128, 300])
+@pytest.mark.parametrize("cursor", toured([0, 127, 128, 300], 128))
 @pytest.mark.parametrize(
     "world",
     [

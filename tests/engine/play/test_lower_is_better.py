@@ -17,6 +17,7 @@ from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.world.schema import read_world
+from tests.tours import toured
 
 ROUNDS = 40
 _DICE = np.random.default_rng(3)
@@ -65,7 +66,12 @@ def game_at(world, rule, cursor, rounds=ROUNDS, seed=5):
     return game
 
 
-@pytest.mark.parametrize(("kind", "rule"), list(cases()))
+CASES = list(cases())
+
+
+@pytest.mark.parametrize(
+    ("kind", "rule"), toured(CASES, *((k, r) for k, r in CASES if k == "rates" or r == "ucb"))
+)
 def test_each_policy_plays_and_explains_the_mirror_image(kind, rule):
     lower, higher, both = worlds(kind)
     game, twin = game_at(lower, rule, 0), game_at(higher, rule, 0)

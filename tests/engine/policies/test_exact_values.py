@@ -9,8 +9,10 @@ import pytest
 
 from bandit_engine import new_game, simulate
 from bandit_engine.policies import POLICIES
+from tests.tours import toured
 
 CASES = json.loads((Path(__file__).parents[2] / "data/exact-values.json").read_text())
+SHORT = [case for case in CASES if case["horizon"] <= 21]
 
 
 def describe(case):
@@ -31,7 +33,7 @@ def test_a_batch_meets_the_exact_regret_and_pulls(case):
     ).all()
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["horizon"] <= 21], ids=describe)
+@pytest.mark.parametrize("case", toured(SHORT, SHORT[-1]), ids=describe)
 def test_single_games_meet_the_exact_regret(case):
     runs, regrets = 300, []
     policy = POLICIES[case["policy"]](**case["params"])

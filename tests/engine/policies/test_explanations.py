@@ -7,6 +7,7 @@ import pytest
 
 from bandit_engine import UCB, EpsilonGreedy, Greedy, Machines, Thompson, new_game
 from tests.helpers import explain
+from tests.tours import toured
 
 
 def test_ucb_explores_a_wider_interval():
@@ -61,7 +62,7 @@ def test_thompson_compares_posterior_means():
     assert re.findall("«(.*?)»", why.formula) == ["2", "2", "0.750"]
 
 
-@pytest.mark.parametrize("payout", ["bernoulli", "beta", "gaussian"])
+@pytest.mark.parametrize("payout", toured(["bernoulli", "beta", "gaussian"], "bernoulli"))
 @pytest.mark.parametrize("policy", ["ucb", "thompson", "greedy", "epsilon_greedy:epsilon=0.3"])
 def test_every_round_of_a_game_is_explained_truly(policy, payout):
     game = new_game(Machines([0.5, 0.5, 0.55, 0], payout), [policy], rounds=300, seed=3)

@@ -1,7 +1,9 @@
 """The live half of a slide: it fits, its controls shift nothing, and Back undoes every beat."""
 
 import math
-from itertools import product
+import time
+from itertools import count, product
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
@@ -22,6 +24,7 @@ from bandit_gui.widgets.canvas import Canvas, design_area
 from bandit_gui.widgets.ledger import LedgerRow
 from bandit_gui.widgets.look import Look, apply_look
 from tests.tours import toured
+from tests.waiting import HANG_SECONDS
 
 SIZES = [(1024, 768), (1280, 720), (1920, 1080)]
 PICTURES = MachineButton, LedgerRow  # Buttons that are part of what a slide shows.
@@ -133,13 +136,16 @@ def test_back_undoes_every_beat(slide, name):
         assert (slide.index, slide.beat()) == state
 
 
-def test_a_beat_plays_its_rounds_and_a_press_lands_at_once(slide, tmp_path, qtbot):
+def test_a_beat_plays_its_rounds_and_a_press_lands_at_once(slide, tmp_path, qtbot, monkeypatch):
     beats = "beats = [{ round = 40 }, { round = 300 }, { round = 500 }]"
     slide.open(own(tmp_path, WATCHED, f"speed = 200\n{beats}"), 0)
     controller, seen = slide.stage.controller, []
     controller.changed.connect(lambda snapshot: seen.append(snapshot.round))
-    slide.forward()
-    qtbot.waitUntil(lambda: not controller.busy)
+    with monkeypatch.context() as steady:  # A frame lasts 16 ms, however busy the computer is.
+        clock = SimpleNamespace(perf_counter=count(time.perf_counter() + 1e6, 0.016).__next__)
+        steady.setattr("bandit_gui.game.playback.time", clock)
+        slide.forward()
+        qtbot.waitUntil(lambda: not controller.busy, timeout=HANG_SECONDS * 1000)
     assert seen[-1] == 40 and seen == sorted(seen) and len(set(seen)) > 2
     slide.forward()
     slide.forward()

@@ -172,15 +172,14 @@ def test_a_long_text_goes_on_over_beats_and_leaves_the_picture_its_room(launch, 
     assert last.rows[1] is None and last.number == len(slide.step.text.paragraphs)
 
 
-@pytest.mark.parametrize(("keys", "level"), [("B.", 0), ("W,", 255)])
-def test_a_blank_screen_takes_any_key_and_changes_nothing(launch, tmp_path, keys, level):
+def test_a_blank_screen_takes_any_key_and_changes_nothing(launch, tmp_path):
     user, presentation = presenting(launch, tmp_path)
     slide = presentation.slide
     go_to(user, slide, "Rounds")
-    for key in keys:
+    for key, level in {"B": 0, ".": 0, "W": 255, ",": 255}.items():
         for back in (key, "PgDown", "Right", "Esc", "Tab"):
             user.press(key)
-            assert (pixels(user.window) == level).all() and not user.dialog
+            assert (pixels(user.window) == level).all() and not user.dialog, key
             user.press(back)
             assert not presentation.blank and presentation.active
             assert (slide.beat_index, slide.stage.figures().value("round")) == (0, 0)
