@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QMargins, QObject, QSize, Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QMessageBox, QScrollArea, QWidget
 
 from bandit_gui.widgets.buttons import Button, presses_enter
 from bandit_gui.widgets.labels import label
@@ -36,8 +36,11 @@ class Dialog(QDialog):
 
         A `note` stands beside the buttons.
         """
-        self._body = boxed(column(*items, spacing=12, shares=shares))
-        self._scroller = scrolling(self._body)
+        # From the outside in, since Qt restyles all that is in a widget when it gets a parent.
+        self._title.setParent(self)
+        area = QScrollArea(self)
+        self._body = boxed(column(*items, spacing=12, shares=shares), area.viewport())
+        self._scroller = scrolling(self._body, area)
         footer = Wrapping(*filter(None, [note]), STRETCH, *self._buttons)
         parts = self._title, self._scroller, footer
         self.setLayout(column(*parts, spacing=12, margins=(20, 16, 20, 16), shares=(0, 1)))

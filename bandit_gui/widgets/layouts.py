@@ -55,12 +55,12 @@ def column(*items: Item, **options: Unpack[Spacing]) -> QBoxLayout:
     return fill_layout(QBoxLayout(QBoxLayout.Direction.TopToBottom), *items, **options)
 
 
-def boxed(layout: QLayout) -> QWidget:
+def boxed(layout: QLayout, parent: QWidget | None = None) -> QWidget:
     """Wrap a layout in a transparent widget.
 
     Use it to add to a layout that is in use: there, PySide 6.11's addLayout leaves stale wrappers.
     """
-    widget = QWidget()
+    widget = QWidget(parent)
     widget.setObjectName("bare")
     widget.setLayout(layout)
     return widget
