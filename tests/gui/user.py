@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from bandit_gui.game.playback import Playback
 from bandit_gui.game.spin import Spin
-from bandit_gui.services.background import Background
 from tests.waiting import HANG_SECONDS
 
 LEFT_BUTTON = Qt.MouseButton.LeftButton
@@ -56,11 +55,12 @@ class User:
 
     def return_to_window(self):
         """With no window manager, nothing else hands the focus back after a dialog."""
-        QApplication.processEvents()
-        for spin in self.window.findChildren(Spin):
-            spin.settle()
-        self._let_short_jumps_end()
-        self._let_the_window_fit()
+        with self.workers_held():  # They start once a test waits. Most never need them.
+            QApplication.processEvents()
+            for spin in self.window.findChildren(Spin):
+                spin.settle()
+            self._let_short_jumps_end()
+            self._let_the_window_fit()
         front = self.front
         if (
             front.isVisible()
@@ -73,22 +73,24 @@ class User:
     def _let_short_jumps_end(self):
         """How many rounds fit in one frame depends on the computer."""
         playbacks = self.window.findChildren(Playback)
-        self.wait_until(
-            lambda: not any(each.jump_left and each.jump_length <= LONG_JUMP for each in playbacks)
-        )
+        with painted_afterwards(self.window):
+            self.wait_until(
+                lambda: not any(p.jump_left and p.jump_length <= LONG_JUMP for p in playbacks)
+            )
 
     def _let_the_window_fit(self):
         """The projector view shrinks to fit a moment after its contents change."""
-        refit = self.window.display.findChild(QTimer)
-        self.wait_until(lambda: not (self.window.display.projecting and refit.isActive()))
+        if (display := self.window.display).projecting:
+            refit = display.findChild(QTimer)
+            self.wait_until(lambda: not (display.projecting and refit.isActive()))
 
     @contextmanager
     def workers_held(self):
         """Meanwhile no work starts and no result arrives, however fast the workers are."""
-        timer = self.window.findChild(Background).findChild(QTimer)
-        timer.blockSignals(True)
+        timer = self.window.background.findChild(QTimer)
+        were_held = timer.blockSignals(True)
         yield
-        timer.blockSignals(False)
+        timer.blockSignals(were_held)
 
     def press(self, *keys):
         """As under quick fingers, the window is painted only after the last of the keys."""

@@ -1,4 +1,5 @@
-import pytest
+from itertools import product
+
 from PySide6.QtGui import QTextCursor
 
 
@@ -8,17 +9,16 @@ def left_edge(edit, word):
     return edit.cursorRect(place).x()
 
 
-@pytest.mark.parametrize("name", ["אדום", "أحمر"])
-@pytest.mark.parametrize("mark", ["\t", " ", ", ", ";"])
-def test_a_row_keeps_its_order_whatever_the_script_of_its_name(launch, name, mark):
+def test_a_row_keeps_its_order_whatever_the_script_of_its_name(launch):
     user = launch()
     user.press("E")
     edit = user.dialog.table.lines.edit
-    edit.setPlainText(f"{name}{mark}25{mark}19\nB{mark}5{mark}2")
-    user.return_to_window()
-    assert left_edge(edit, name) < left_edge(edit, "25") < left_edge(edit, "19")
-    table = user.dialog.table.lines.value()
-    assert (table.names, table.pulls, table.wins) == ((name, "B"), (25, 5), (19, 2))
+    for name, mark in product(["אדום", "أحمر"], ["\t", " ", ", ", ";"]):
+        edit.setPlainText(f"{name}{mark}25{mark}19\nB{mark}5{mark}2")
+        user.return_to_window()
+        assert left_edge(edit, name) < left_edge(edit, "25") < left_edge(edit, "19"), (name, mark)
+        table = user.dialog.table.lines.value()
+        assert (table.names, table.pulls, table.wins) == ((name, "B"), (25, 5), (19, 2)), mark
 
 
 def test_a_typed_figure_after_a_hebrew_name_can_be_undone(launch):

@@ -83,9 +83,8 @@ def test_remembered_machines_open_or_are_passed_over(launch, tmp_path, stored, e
     assert own_form(launch()).value() == expected
 
 
-@pytest.mark.parametrize("row", range(OWN))
-def test_new_game_opens_on_the_choice_that_is_being_played(launch, row):
-    user = launch()
+def test_new_game_opens_on_random_machines_while_they_are_being_played(launch):
+    user, row = launch(), OWN - 1
     user.press("Ctrl+N")
     user.click_item(user.dialog.machines.kinds, row)
     user.press("Return", "Ctrl+N")

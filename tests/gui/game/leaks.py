@@ -79,14 +79,29 @@ def _imported(module, trees):
     while waiting:
         if (name := waiting.pop()) in trees and name not in found:
             found.add(name)
-            for node in _imports(trees[name]):
-                waiting += [node.module, *(f"{node.module}.{each.name}" for each in node.names)]
+            waiting += _named_in_imports(trees[name])
     return found
 
 
 @cache
+def _named_in_imports(tree):
+    """Each may be a module."""
+    nodes = _imports(tree)
+    members = {f"{node.module}.{each.name}" for node in nodes for each in node.names}
+    return members | {node.module for node in nodes}
+
+
+@cache
 def _imports(tree):
-    return [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    return [node for node in _statements(tree) if isinstance(node, ast.ImportFrom)]
+
+
+def _statements(node):
+    """At any depth. No expression holds one."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
 
 
 @cache
@@ -124,7 +139,7 @@ def _gives(node):
 
 def _secret_attributes(method):
     secrets = SECRETS | _secret_parameters(method)
-    for node in ast.walk(method):
+    for node in _statements(method):
         if isinstance(node, ast.AnnAssign) and _secret(node.annotation):
             yield getattr(node.target, "attr", None)
         elif isinstance(node, ast.Assign):
@@ -143,5 +158,6 @@ def _secret(node):
     return node is not None and bool(SECRETS & _words(node))
 
 
+@cache
 def _words(node):
     return set(re.findall(r"\w+", ast.unparse(node)))

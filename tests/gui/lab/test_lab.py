@@ -15,6 +15,7 @@ from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import POLICIES
 from bandit_gui.plots.figure_files import exported
+from tests.tours import toured
 
 SMALL = Experiment(Machines([0.6, 0.5]), (UCB(), Thompson()), rounds=100, runs=200, seed=3)
 ENDLESS = Experiment(Machines([0.6, 0.5]), (UCB(),), rounds=2000, runs=1_000_000)
@@ -151,8 +152,9 @@ def test_a_click_in_the_histogram_opens_that_very_run_in_play(user):
     assert bars.left[last] - 1e-9 <= expected.regrets[run] < bars.right[last]
 
 
-def test_every_classic_opens_unchanged_in_the_form(user):
-    for path in classics().values():
+@pytest.mark.parametrize("part", toured([slice(2), slice(2, None)], slice(2)), ids=["two", "rest"])
+def test_every_classic_opens_unchanged_in_the_form(user, part):
+    for path in list(classics().values())[part]:
         experiment = read_experiment(path)
         user.click("Classics  ▾")
         name = experiment.title.split(": ")[-1]
@@ -253,7 +255,7 @@ def test_an_svg_of_the_machines_looks_like_their_png_even_in_mid_spin(launch):
         assert not (png & ~binary_dilation(svg, iterations=3)).any()
 
 
-@pytest.mark.parametrize("name", POLICIES)
+@pytest.mark.parametrize("name", toured(POLICIES, "ucb", "thompson"))
 def test_every_policy_plays_in_watch_with_its_own_why(launch, name):
     user = launch(f"--mode watch --means 0.1 0.9 --rounds 60 --policy {name}")
     for _ in range(4):

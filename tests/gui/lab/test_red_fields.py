@@ -12,6 +12,7 @@ from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.world.data_keys import COUNTS
 from bandit_engine.world.recorded import RecordedMachines
 from tests.gui.failing_disk import spoil
+from tests.tours import toured
 
 FILE = """\
 format = "bandit-arcade-experiment"
@@ -120,7 +121,7 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("edit", toured(EDITS, "parameter", "change"))
 def test_a_red_form_is_the_same_after_a_quit(lab, edit):
     user = lab(with_file=True)
     EDITS[edit](user)

@@ -122,7 +122,9 @@ def test_pulls_beside_a_large_log_write_little_and_survive_a_crash(launch, watch
         assert read_game(path).game.person.recording().choices.tolist() == pulls
 
 
-def test_a_game_that_was_played_far_is_kept_with_its_shortcut(launch):
+def test_a_game_that_was_played_far_is_kept_with_its_shortcut(launch, monkeypatch):
+    # A slow computer would keep it once more on the way.
+    monkeypatch.setattr("bandit_gui.play.game_files._KEEP_WHILE_PLAYING_SECONDS", np.inf)
     user = launch(f"--mode watch --policy gradient --rounds {ROUNDS}")
     user.press("Right")
     user.play.files.keep()

@@ -15,11 +15,13 @@ def open_form(launch, kind):
 
 
 @pytest.mark.parametrize("index", range(len(presets())))
-def test_every_preset_starts(launch, index):
+def test_every_preset_starts_and_the_form_opens_on_it_again(launch, index):
     user, preset = open_form(launch, index), presets()[index]
     user.press("Return")
     assert user.round_text == f"Round 0 of {preset.rounds:,}"
     assert sorted(user.game.env.means_at(0)) == sorted(preset.means)
+    user.press("Ctrl+N")
+    assert user.dialog.machines.kinds.currentRow() == index
 
 
 @pytest.mark.parametrize("locale", ["de_DE", "en_US"])
@@ -38,27 +40,25 @@ def test_your_own_machines_under_any_locale(launch, locale):
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
 
 
-@pytest.mark.parametrize(
-    ("field", "text", "cause"),
-    [
-        ("Means", "0.5 1.2", "from 0 to 1, not 1.2"),
+def test_the_form_says_what_is_wrong_beside_the_field(launch):
+    user = open_form(launch, OWN)
+    for field, text, cause in [
         ("Means", "0.5", "2 to 50 machines"),
+        ("Means", "0.5 1.2", "from 0 to 1, not 1.2"),
         ("Means", "0.5 " * 51, "2 to 50 machines"),
         ("Means", "nan 0.5", "not a number"),
         ("Means", "0,3,0,5", "two ways"),
         ("Names, if you like", "one, two", "2 names for 3 machines"),
         ("Rounds", "100001", "1 to 100,000 rounds"),
         ("Seed", "abc", "not a whole number"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_the_form_says_what_is_wrong_beside_the_field(launch, field, text, cause):
-    user = open_form(launch, OWN)
-    user.type(field, text)
-    user.click("Start")
-    beside = user.find(field, QLineEdit).parent().error
-    assert beside.isVisible() and cause in beside.text()
-    assert user.find(field, QLineEdit).text() == text
+    ]:
+        before = user.find(field, QLineEdit).text()
+        user.type(field, text)
+        user.click("Start")
+        beside = user.find(field, QLineEdit).parent().error
+        assert beside.isVisible() and cause in beside.text(), text
+        assert user.find(field, QLineEdit).text() == text
+        user.type(field, before)
 
 
 def test_random_machines_follow_the_seed_and_agents_take_parameters(launch):

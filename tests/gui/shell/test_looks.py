@@ -11,6 +11,7 @@ from shiboken6 import Shiboken
 from bandit_engine.charts.scales import Scale
 from bandit_gui.widgets.look import look, themes
 from bandit_gui.widgets.typesetting import template, typeset
+from tests.tours import toured
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {
@@ -83,10 +84,9 @@ def test_scales_place_values():
 
 @pytest.mark.parametrize(
     ("mode", "count"),
-    [
-        pytest.param(*case, marks=() if case in {("duel", 2), ("watch", 50)} else pytest.mark.tour)
-        for case in itertools.product(["practice", "watch", "duel"], [2, 10, 50])
-    ],
+    toured(
+        itertools.product(["practice", "watch", "duel"], [2, 10, 50]), ("duel", 2), ("watch", 50)
+    ),
 )
 def test_nothing_is_clipped_at_1280_by_720(launch, mode, count):
     rounds = 12 if mode == "duel" else 100_000

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_gui.widgets.look import look
 from bandit_gui.widgets.tab_order import tab_stops
+from tests.tours import toured
 
 SCREENS = ["Ctrl+1", "Ctrl+2", "Ctrl+3", "Ctrl+4"]
 
@@ -83,7 +84,9 @@ def test_the_version_1_settings_still_open(launch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "keys", [*([key] for key in SCREENS), ["Ctrl+N"], ["Right", "W"], ["B"]], ids=str
+    "keys",
+    toured([*([key] for key in SCREENS), ["Ctrl+N"], ["Right", "W"], ["B"]], ["Ctrl+N"], ["B"]),
+    ids=str,
 )
 def test_tab_visits_every_control_in_reading_order_and_each_has_a_name(launch, keys):
     user = launch("--mode watch")

@@ -16,6 +16,7 @@ from bandit_engine import __version__
 from bandit_engine.saved_games import read_game
 from bandit_gui.shell.error_box import ErrorBox
 from bandit_gui.shell.safe_traceback import safe_summary, safe_traceback
+from tests.tours import toured
 
 PLACES = [
     "/home/quilla/week 3/Zorba Xu.py",
@@ -69,7 +70,7 @@ def errors_about(place):
     yield noted
 
 
-@pytest.mark.parametrize("place", PLACES, ids=range(len(PLACES)))
+@pytest.mark.parametrize("place", toured(PLACES, *PLACES[:2]), ids=range(len(PLACES)))
 def test_no_spelling_of_a_place_or_a_name_gets_through(place):
     spelt = [ValueError(spell(place)) for spell in SPELLINGS]
     for error in [*spelt, *errors_about(place)]:
