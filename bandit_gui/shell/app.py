@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.processes.interrupts import INTERRUPTED
+from bandit_gui.shell import menu_entry
 from bandit_gui.shell.dead_drafts import clear_dead_drafts
 from bandit_gui.shell.desktop import Application
 from bandit_gui.shell.error_reporter import ErrorReporter
@@ -32,6 +33,7 @@ _TERMINATED = 128 + signal.SIGTERM
 
 def prepare(application: QApplication) -> None:
     application.setApplicationName(_NAME)
+    application.setDesktopFileName(menu_entry.NAME)
     application.setWindowIcon(QIcon(str(RESOURCES / "icons/app.svg")))
     # On macOS, Tab would skip buttons.
     application.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)

@@ -24,6 +24,7 @@ from bandit_engine.saved_games import read_game
 from bandit_engine.setups import Mode, Setup, usual_agents, usual_mode, usual_rounds
 from bandit_engine.world.schema import key_set_for
 from bandit_engine.world.streams import fresh_seed
+from bandit_gui.shell import menu_entry
 from bandit_gui.shell.file_types import FileType, file_type_of
 from bandit_gui.shell.preflight import exit_message_shown, obstacle
 from bandit_gui.shell.request import LaunchRequest
@@ -57,8 +58,17 @@ def read_request(arguments: Sequence[str] | None) -> LaunchRequest:
     one_of.add_argument("--challenge", nargs="+", metavar="CODE", help="join a class challenge")
     about_file = "a game, a lesson, slides as a PDF, an experiment, data or a folder of results"
     one_of.add_argument("file", nargs="?", type=Path, metavar="FILE", help=about_file)
+    if sys.platform == "linux":
+        for flag, change, meaning in (
+            ("--add-to-menu", menu_entry.add, "add the app and its file types to your desktop"),
+            ("--remove-from-menu", menu_entry.remove, "take them out again"),
+        ):
+            one_of.add_argument(flag, action="store_const", const=change, dest="menu", help=meaning)
     options = parser.read(arguments)
     try:
+        if change_menu := getattr(options, "menu", None):
+            print(change_menu())
+            parser.exit()
         if not (sys.argv[1:] if arguments is None else arguments):
             return LaunchRequest(GameRecord(_setup_from(options)), is_plain=True)
         if options.challenge:

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
+NO_CONSOLE = "BANDIT_ARCADE_NO_CONSOLE"  # Set by the Linux menu entry, whose output nobody sees.
+
 
 @contextmanager
 def exit_message_shown() -> Iterator[None]:
     """A windowed build has no console, so what it prints before it exits goes in a box."""
-    if sys.stderr is not None:
+    if sys.stderr is not None and NO_CONSOLE not in os.environ:
         yield
         return
     words = io.StringIO()
@@ -38,7 +40,7 @@ def obstacle() -> str | None:
     """What stands in the way of a window, or None."""
     try:
         from PySide6 import QtWidgets  # noqa: F401 - loading it is the test.
-        from PySide6.QtCore import QLibraryInfo
+        from PySide6.QtCore import QCoreApplication
     except ImportError as error:
         return _missing_library(error)
     if sys.platform != "linux":
@@ -52,9 +54,11 @@ def obstacle() -> str | None:
             "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. "
             "Start it from a desktop, or use bandit-sim, which needs no window."
         )
-    plugins = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
+    # In a standalone build, QLibraryInfo would cut the app's path at a comma.
+    folders = map(Path, QCoreApplication.libraryPaths())
     try:
-        ctypes.CDLL(str(plugins / "platforms/libqxcb.so"))
+        for plugin in [each for path in folders for each in path.glob("platforms/libqxcb.so")][:1]:
+            ctypes.CDLL(str(plugin))
     except OSError as error:
         return _missing_library(error)
     if not _x_server_answers():
@@ -64,9 +68,9 @@ def obstacle() -> str | None:
 
 def _missing_library(error: Exception) -> str:
     remedy = (
-        "Install the package that has it; the README lists those for Debian and Ubuntu."
+        "Install the package that has it; docs/installing.md lists those for Debian and Ubuntu."
         if sys.platform == "linux"
-        else "Install the app again. It needs Windows 10 or macOS 13, or later."
+        else "Install the app again. docs/installing.md says which systems it needs."
     )
     return f"Qt could not load a library that it needs: {error}. {remedy}"
 

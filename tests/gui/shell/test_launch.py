@@ -57,6 +57,15 @@ def test_a_missing_library_is_named(monkeypatch):
     assert "libxcb-icccm.so.4" in preflight.obstacle()
 
 
+@linux_only
+def test_the_plugin_is_looked_for_where_a_standalone_build_puts_it(tmp_path):
+    (plugin := tmp_path / "week 1, bandits/platforms/libqxcb.so").parent.mkdir(parents=True)
+    plugin.touch()
+    variables = environment(tmp_path) | {"DISPLAY": ":0", "QT_PLUGIN_PATH": plugin.parents[1]}
+    ended = subprocess.run([COMMAND], env=variables, capture_output=True, text=True)
+    assert ended.returncode == 1 and str(plugin) in ended.stderr
+
+
 def test_an_unexpected_error_shows_one_dialog_and_keeps_the_game(launch, monkeypatch):
     user = launch()
     user.press("1", "2")
