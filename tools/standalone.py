@@ -1,18 +1,22 @@
-"""Builds dist/BanditArcade, a folder that runs with no Python, for the system that runs this."""
+"""Builds dist/BanditArcade, a folder that runs with no Python, for the system that runs this.
+
+An argument names another folder in place of dist.
+"""
 
 import os
 import pkgutil
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tomllib
 from importlib import metadata
 from pathlib import Path
 
 import PyInstaller.__main__
 import scipy.special
+from linux_folder import complete_folder
 from mac_bundle import complete_bundle
+from notices import write_notices
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from PySide6.QtGui import QImage
@@ -20,8 +24,7 @@ from PySide6.QtGui import QImage
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 NAME = "BanditArcade"
-WORK, FOLDER = ROOT / "build" / sys.platform, ROOT / "dist" / NAME
-LIBRARIES = FOLDER / "_internal"
+WORK = ROOT / "build" / sys.platform
 FOR_OWN_POLICIES = (
     *("math", "random", "statistics", "fractions", "decimal", "collections", "heapq", "bisect"),
     *("dataclasses", "enum", "typing", "itertools", "functools", "operator", "copy"),
@@ -37,15 +40,10 @@ UNUSED_ON_WINDOWS = (
     # Windows 10 has its own. A copy from the building computer is ignored, or hides the right one.
     *("api-ms-win-*.dll", "ucrtbase.dll", "icu*.dll", "mscms.dll", "bcryptprimitives.dll"),
 )
-QT_NOTICE = """\
-Qt and Qt for Python (PySide6, Shiboken6) are copyright The Qt Company Ltd. and others. They are
-used unchanged under the GNU Lesser General Public License, version 3: see LGPL-3.0.txt and
-GPL-3.0.txt. Their libraries are separate files in _internal (on macOS, in Contents/Frameworks),
-which you may replace with your own builds. Their source is at https://code.qt.io.
-"""
 
 
-def build() -> None:
+def build(folder: Path) -> None:
+    libraries = folder / "_internal"
     WORK.mkdir(parents=True, exist_ok=True)
     icon = WORK / "icon.png"
     QImage(str(ROOT / "resources/icons/app.svg")).save(str(icon))
@@ -53,7 +51,7 @@ def build() -> None:
         [
             str(ROOT / "main.py"),
             *("--name", NAME, "--windowed", "--noconfirm", "--log-level", "WARN"),
-            *("--distpath", str(FOLDER.parent), "--workpath", str(WORK), "--specpath", str(WORK)),
+            *("--distpath", str(folder.parent), "--workpath", str(WORK), "--specpath", str(WORK)),
             *("--icon", str(icon), "--paths", str(ROOT)),
             *("--add-data", f"{ROOT / 'resources'}{os.pathsep}bandit_engine/_resources"),
             *("--hidden-import", "scipy.special", "--collect-data", "latex2mathml"),
@@ -72,15 +70,16 @@ def build() -> None:
         ]
     )
     for pattern in UNUSED_ON_WINDOWS:
-        for library in LIBRARIES.glob(pattern):
+        for library in libraries.glob(pattern):
             library.unlink()
-    strip_python()
-    shutil.copy(icon, FOLDER / "icon.png")  # A Linux program holds no icon of its own.
-    shutil.copy(ROOT / "LICENSE", FOLDER / "LICENSE.txt")
-    write_notices(FOLDER / "third-party-licences")
+    shutil.copy(ROOT / "LICENSE", folder / "LICENSE.txt")
+    packages = needed_by(PROJECT["dependencies"]) | {"pyinstaller"}
+    write_notices(folder / "third-party-licences", packages, libraries)
+    if sys.platform == "linux":
+        complete_folder(folder)
     if sys.platform == "darwin":
-        bundle = FOLDER.with_suffix(".app")
-        complete_bundle(bundle, FOLDER)
+        bundle = folder.with_suffix(".app")
+        complete_bundle(bundle, folder)
         # The changes broke PyInstaller's ad hoc signature, which Apple silicon insists on.
         subprocess.run(["codesign", "--force", "--deep", "--sign", "-", bundle], check=True)
 
@@ -100,46 +99,6 @@ def rest_of_scipy() -> list[str]:
     return [name for name in parts if name not in sys.modules]
 
 
-def strip_python() -> None:
-    """A Python built from source on Linux is mostly debugging symbols."""
-    for library in [*LIBRARIES.glob("libpython*.so*"), *LIBRARIES.glob("python3*/lib-dynload/*")]:
-        if sys.platform == "linux" and b".debug_info" in library.read_bytes():
-            subprocess.run(["strip", "--strip-debug", library], check=True)
-
-
-def write_notices(folder: Path) -> None:
-    shutil.copytree(ROOT / "tools/licences", folder, dirs_exist_ok=True)
-    shutil.copy(ROOT / "resources/fonts/OFL.txt", folder / "Inter.txt")
-    # Python keeps its licence beside the standard library, or on Windows one folder up.
-    library = Path(sysconfig.get_path("stdlib"))
-    for text in [*library.glob("LICENSE.txt"), *library.parent.glob("LICENSE*.txt")]:
-        shutil.copy(text, folder / "Python.txt")
-    lines = ["Bandit Arcade includes Python, three fonts, and these packages:", ""]
-    for name in sorted(needed_by(PROJECT["dependencies"]) | {"pyinstaller"}):
-        package = metadata.distribution(name)
-        fields = package.metadata.json
-        terms = fields.get("license_expression") or fields.get("license") or ""
-        terms = terms if 0 < len(terms) < 99 else "see its folder"
-        lines.append(f"  {package.name} {package.version}: {terms}")
-        for file in package.files or ():
-            # PDFium's are named after its parts, such as zlib.txt.
-            if file.name.upper().startswith(("LICEN", "COPYING")) or (
-                file.parts[0].endswith(".dist-info") and file.parts[1] == "licenses"
-            ):
-                target = folder / package.name / "-".join(file.parts[1:])
-                target.parent.mkdir(exist_ok=True)
-                target.write_bytes(file.read_binary())
-    lines += ["", QT_NOTICE]
-    loose = (path for kind in ("lib*.so*", "*.dll", "*.dylib") for path in LIBRARIES.glob(kind))
-    if system := sorted(path.name for path in loose if not path.is_symlink()):
-        lines += [
-            "These libraries come from the system that built it, under their own licences:",
-            "",
-        ]
-        lines += [f"  {name}" for name in system]
-    (folder / "README.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
 def needed_by(dependencies: list[str]) -> set[str]:
     requirements = map(Requirement, dependencies)
     used = (each for each in requirements if not each.marker or each.marker.evaluate({"extra": ""}))
@@ -148,5 +107,6 @@ def needed_by(dependencies: list[str]) -> set[str]:
 
 
 if __name__ == "__main__":
-    build()
-    print(f"Built {FOLDER}")
+    built = Path(sys.argv[1] if sys.argv[1:] else ROOT / "dist", NAME).resolve()
+    build(built)
+    print(f"Built {built}")

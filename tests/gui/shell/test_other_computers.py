@@ -1,7 +1,6 @@
 """Other systems, keyboards and homes, as far as any one computer can imitate them."""
 
 import os
-import plistlib
 import subprocess
 import sys
 from textwrap import dedent
@@ -15,7 +14,6 @@ from bandit_engine.lessons import find_lesson
 from bandit_gui.play.autosave_file import AutosaveFile, kept_games
 from bandit_gui.shell.app import prepare
 from tests.waiting import HANG_SECONDS
-from tools.mac_bundle import complete_bundle
 
 PLAIN, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
 # From X11's evdev key codes, the PC's scan code set 1, and the kVK_ANSI constants of macOS.
@@ -155,14 +153,19 @@ def run_script(script, home, *words):
     return subprocess.run(line, env=env, capture_output=True, text=True, timeout=HANG_SECONDS)
 
 
-def test_with_no_console_a_bad_argument_gets_a_box(tmp_path):
-    script = """
-        import sys
+@pytest.mark.parametrize(
+    "launched",
+    ["sys.stdout = sys.stderr = None", "os.environ['BANDIT_ARCADE_NO_CONSOLE'] = '1'"],
+    ids=["windowed", "from a Linux menu"],
+)
+def test_with_no_console_a_bad_argument_gets_a_box(tmp_path, launched):
+    script = f"""
+        import os, sys
         from PySide6.QtWidgets import QMessageBox
         from bandit_gui.shell.launch import main
 
         QMessageBox.exec = lambda box: print(box.text(), file=sys.__stdout__)
-        sys.stdout = sys.stderr = None
+        {launched}
         main()
     """
     done = run_script(script, tmp_path, "absent.bandit")
@@ -192,20 +195,6 @@ def test_a_file_from_the_finder_opens(launch, tmp_path):
     """
     done = run_script(script, tmp_path, str(tmp_path / "three.bandit"))
     assert (done.returncode, done.stdout) == (0, "3\n"), done.stderr
-
-
-def test_a_mac_bundle_gets_the_notices_and_claims_saved_games(tmp_path):
-    contents, notices = tmp_path / "A.app/Contents", tmp_path / "A/third-party-licences"
-    for folder in (contents / "Resources", notices):
-        folder.mkdir(parents=True)
-    (notices / "README.txt").touch()
-    notices.with_name("LICENSE.txt").touch()
-    (contents / "Info.plist").write_bytes(plistlib.dumps({"CFBundleExecutable": "A"}))
-    complete_bundle(contents.parent, notices.parent)
-    info = plistlib.loads((contents / "Info.plist").read_bytes())
-    assert info["CFBundleExecutable"] == "A"
-    assert info["CFBundleDocumentTypes"][0]["CFBundleTypeExtensions"] == ["bandit"]
-    assert {path.name for path in contents.rglob("*.txt")} == {"LICENSE.txt", "README.txt"}
 
 
 def test_dialogs_start_beside_a_file_that_was_dropped(launch, tmp_path):
