@@ -82,11 +82,11 @@ def call(*command: object) -> None:
     subprocess.run(list(map(str, command)), check=True, stdout=sys.stderr)
 
 
-def install_wine() -> None:
-    if subprocess.run(["dpkg", "-s", *DEBIAN_PACKAGES], capture_output=True).returncode:
+def install_packages(*packages: str) -> None:
+    if subprocess.run(["dpkg", "-s", *packages], capture_output=True).returncode:
         apt = ["sudo", "apt-get"] if os.getuid() else ["apt-get"]
         call(*apt, "update", "-qq")
-        call(*apt, "install", "-y", "-qq", "--no-install-recommends", *DEBIAN_PACKAGES)
+        call(*apt, "install", "-y", "-qq", "--no-install-recommends", *packages)
 
 
 def install_python(requirements: list[str]) -> None:
@@ -137,7 +137,7 @@ def build(requirements: list[str]) -> None:
     if not shutil.which("micromamba"):
         sys.exit("Install micromamba first: it fetches Python for Windows from conda-forge.")
     print(f"Building Python for Windows in {FOLDER}", file=sys.stderr)
-    install_wine()
+    install_packages(*DEBIAN_PACKAGES)
     for earlier in (PYTHON, PREFIX):
         shutil.rmtree(earlier, ignore_errors=True)
     install_python(requirements)
