@@ -1,5 +1,7 @@
 """The projector view, the scale, remembered settings, and use without a mouse or without sight."""
 
+import sys
+
 import pytest
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
@@ -129,4 +131,4 @@ def test_f1_lists_the_keys_of_the_menus_and_no_key_has_two_meanings(launch):
         keys = [key for _, _, text in rows[1:] for key in text.split()]
         assert len(keys) == len(set(keys))
         user.press("Esc")
-    assert ("Game", "New game", "Ctrl+N") in rows
+    assert ("Game", "New game", "⌘N" if sys.platform == "darwin" else "Ctrl+N") in rows
