@@ -107,6 +107,8 @@ class WorkerPool(Executor):
             raise WorkerStartError(error) from error
 
     def _hand_over(self, work: Callable[[], Value]) -> Value:
+        if self._broken:
+            raise BrokenExecutor(_ENDED)
         question, worker = pickle.dumps(work), self._idle.get()
         try:
             answer = worker.ask(question)
@@ -125,7 +127,8 @@ class WorkerPool(Executor):
         with self._lock:
             self._broken = True
             for worker in self._workers:
-                worker.process.kill()
+                with suppress(PermissionError):  # On Windows, it is already on its way out.
+                    worker.process.kill()
 
 
 class _Worker:

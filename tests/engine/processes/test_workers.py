@@ -3,11 +3,11 @@
 import multiprocessing
 import os
 import pickle
+import socket
 import subprocess
 import sys
 import threading
 from concurrent.futures import BrokenExecutor
-from multiprocessing.connection import Listener
 
 import pytest
 
@@ -16,10 +16,9 @@ from tests.waiting import HANG_SECONDS
 
 pytestmark = pytest.mark.spawns
 BUSY = """
-from multiprocessing.connection import Client
-with Client(address) as gate:
-    gate.send("at work")
-    gate.recv()
+import socket
+with socket.create_connection(address) as gate:
+    gate.recv(1)
 """
 HALF_A_RESULT = """
 import os, sys
@@ -50,10 +49,10 @@ def set_to_work(gates):
     """Returns the task, once a worker has run `script` and waits at its gate."""
 
     def submit(pool, script=""):
-        with Listener() as listener:
-            task = pool.submit(exec, script + BUSY, {"address": listener.address})
-            gates.append(listener.accept())
-        assert gates[-1].recv() == "at work"
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            server.settimeout(HANG_SECONDS)
+            task = pool.submit(exec, script + BUSY, {"address": server.getsockname()})
+            gates.append(server.accept()[0])
         return task
 
     return submit
@@ -80,7 +79,7 @@ def test_a_cancelled_task_does_not_hide_a_workers_death(set_to_work, gates):
         set_to_work(pool)
         tasks = [pool.submit(os._exit, 1) for _ in range(8)]
         assert tasks[-2].cancel()
-        gates[0].send("go")
+        gates[0].send(b"!")
         assert isinstance(tasks[-1].exception(timeout=HANG_SECONDS), BrokenExecutor)
 
 
