@@ -3,6 +3,7 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from bandit_engine.play.presets import presets
+from tests.tours import toured
 
 RANDOM, OWN = len(presets()), len(presets()) + 1
 
@@ -14,7 +15,7 @@ def open_form(launch, kind):
     return user
 
 
-@pytest.mark.parametrize("index", range(len(presets())))
+@pytest.mark.parametrize("index", toured(range(len(presets())), 1))
 def test_every_preset_starts_and_the_form_opens_on_it_again(launch, index):
     user, preset = open_form(launch, index), presets()[index]
     user.press("Return")
