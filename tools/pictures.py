@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -26,6 +27,7 @@ CHANGING = (
     "--mode watch --seed 2 --rounds 1000 --means 0.8 0.5 0.3 --change 500 0.2 0.5 0.7 "
     "--policy sliding_ucb --policy thompson"
 )
+NAMING = "--mode watch --seed 1 --rounds 600 --goal name_the_best --means 0.4 0.35 0.55 0.42 0.3"
 FRAME_MS = 70
 
 
@@ -126,9 +128,28 @@ def fitted_lines(window: MainWindow) -> None:
     window.shut_down()
 
 
+def habit(window: MainWindow) -> None:
+    """A player who switches too often, as people do."""
+    controller, machine = window.play.controller, 0
+    for switches in np.random.default_rng(1).random(100) < 0.72:
+        machine ^= int(switches)
+        controller.pull(machine)
+        controller.settle()
+    save(window, "habit")
+    window.shut_down()
+
+
+def naming(window: MainWindow) -> None:
+    window.play.controller.seek(400)
+    save(window, "naming")
+    window.shut_down()
+
+
 def main(home: str) -> None:
     arcade(window_for("", home))
     fitted_lines(window_for(WATCH, home))
+    habit(window_for("--house-kind mind_reader --seed 1", home))
+    naming(window_for(NAMING, home))
 
     window = window_for(CHANGING, home)
     window.play.controller.set_reveal(True)
