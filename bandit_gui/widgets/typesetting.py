@@ -1,24 +1,32 @@
 """TeX to pictures.
 
 Typesetting takes tens of milliseconds, too long for a frame. So a formula is typeset once with
-a blank for each «marked» number, and the numbers are painted into the blanks as text.
+a blank of one digit for each «marked» number. The blanks are widened to hold their numbers, which
+are painted in as text.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import resources
+from itertools import count
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from bandit_gui.widgets.canvas import AS_ZEROS, pixels_per_unit
+from bandit_gui.widgets.widening import Blank, Quotient, Run
 
 # Formulas are laid out at this type size, and scaled when they are drawn.
 SIZE = 100
 _LIVE_NUMBER = re.compile("«(.*?)»")
+_PLAIN_NUMBER = re.compile(r"−?\d[\d,.]*")
+_PATH_START = re.compile(r"M ([^ ,]+)[ ,]([^ ,]+)")
+_FILL = "mathbackground"
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,42 @@ def template(tex: str) -> str:
 
 @lru_cache(maxsize=512)
 def typeset(template: str) -> TypesetFormula:
+    picture, whole, blanks = _skeleton(_LIVE_NUMBER.sub(lambda n: f"«{_stub(n[1])}»", template))
+    extra = [
+        (_advance(number) - _advance(_stub(number))) * _shrink(blank, _stub(number))
+        for number, blank in zip(_LIVE_NUMBER.findall(template), blanks, strict=True)
+    ]
+
+    def widened(box: QRectF) -> QRectF:
+        ends = (whole.shift(x, box.center().y(), extra) for x in (box.left(), box.right()))
+        return box.adjusted(next(ends), 0, next(ends), 0)
+
+    page = whole.box.adjusted(0, 0, whole.growth(extra), 0)
+    svg = Element("svg", picture.attrib, width=str(page.width()))
+    svg.set("viewBox", f"{page.x()} {page.y()} {page.width()} {page.height()}")
+    for mark in picture:
+        svg.append(moved := Element(mark.tag, mark.attrib))
+        moved.extend(mark)
+        if mark.tag == "rect":
+            bar = widened(_box(mark))
+            moved.attrib |= {"x": str(bar.x()), "width": str(bar.width())}
+        elif blanks and (start := _PATH_START.match(mark.get("d", ""))):
+            shift = whole.shift(float(start[1]), float(start[2]), extra)
+            moved.set("transform", f"translate({shift:.3f})")
+    places = tuple(widened(blank).translated(-page.topLeft()) for blank in blanks)
+    return TypesetFormula(ElementTree.tostring(svg), page.size(), -page.top(), places)
+
+
+def _stub(number: str) -> str:
+    """The shortest number that is as tall and as deep."""
+    if not _PLAIN_NUMBER.fullmatch(number):
+        return number
+    return "0,0" if "," in number else "0"
+
+
+@lru_cache(maxsize=512)
+def _skeleton(tex: str) -> tuple[Element, Run, tuple[QRectF, ...]]:
+    """A formula's SVG without its live numbers, the parts of it that can grow, and its blanks."""
     # Imported here: it takes a quarter of a second, which the first paint need not wait for.
     from ziamath.config import config
     from ziamath.zmath import Math
@@ -46,24 +90,48 @@ def typeset(template: str) -> TypesetFormula:
     from bandit_engine.base.mathml import mathml
 
     config.svg2 = False  # Qt drops SVG 2 glyphs.
-    count = 0
+    # Each box gets a background of its own colour, by which it is found in the picture.
+    colours = (f"#{number:06}" for number in count(1))
+    numbers: list[str] = []
 
     def blank(number: re.Match[str]) -> str:
-        # A box's colour is its number, by which it is found in the picture.
-        nonlocal count
-        count += 1
-        return rf"\colorbox{{#{count:06}}}{{{number[1]}}}"
+        numbers.append(next(colours))
+        return rf"\colorbox{{{numbers[-1]}}}{{{number[1]}}}"
 
-    picture = Math(mathml(_LIVE_NUMBER.sub(blank, template)), size=SIZE).svgxml()
-    left, top, width, height = map(float, picture.attrib["viewBox"].split())
-    blanks: dict[str, QRectF] = {}
-    for element in list(picture):
-        if re.fullmatch(r"#\d{6}", element.get("fill", "")):
-            x, y, w, h = (float(element.attrib[key]) for key in ("x", "y", "width", "height"))
-            blanks[element.attrib["fill"]] = QRectF(x - left, y - top, w, h)
-            picture.remove(element)
-    in_order = tuple(blanks[key] for key in sorted(blanks))
-    return TypesetFormula(ElementTree.tostring(picture), QSizeF(width, height), -top, in_order)
+    tree = mathml(_LIVE_NUMBER.sub(blank, tex))
+    tree.set("mathcolor", "")  # Or a space would give its colour to the box before it.
+    for node in tree.iter("mpadded"):
+        if node.get(_FILL) in numbers:
+            node.tag = "mphantom"
+            node[0].set(_FILL, node.attrib.pop(_FILL))
+    for node in tree.iter("mfrac"):
+        if any(each.get(_FILL) in numbers for each in node.iter()):
+            for part in node:
+                part.set(_FILL, next(colours))
+
+    picture = Math(tree, size=SIZE).svgxml()
+    boxes: dict[str | None, QRectF] = {}
+    for mark in list(picture):
+        if re.fullmatch(r"#\d{6}", mark.get("fill", "")):
+            boxes.setdefault(mark.get("fill"), _box(mark))  # What is inside repeats the colour.
+            picture.remove(mark)
+
+    def growing(node: Element) -> Iterator[Blank | Quotient]:
+        if (colour := node.get(_FILL, "")) in numbers:
+            yield Blank(boxes[colour], numbers.index(colour))
+        elif node.tag == "mfrac" and node[0].get(_FILL) in boxes:
+            yield Quotient(tuple(Run(boxes[p.get(_FILL)], tuple(growing(p))) for p in node))
+        else:
+            for child in node:
+                yield from growing(child)
+
+    page = QRectF(*map(float, picture.attrib["viewBox"].split()))
+    return picture, Run(page, tuple(growing(tree))), tuple(boxes[colour] for colour in numbers)
+
+
+def _box(rect: Element) -> QRectF:
+    x, y, width, height = (float(rect.attrib[key]) for key in ("x", "y", "width", "height"))
+    return QRectF(x, y, width, height)
 
 
 @lru_cache(maxsize=64)
@@ -77,10 +145,6 @@ def symbols_image(template: str, scale: float, colour: str) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         QSvgRenderer(QByteArray(formula.svg)).render(painter, QRectF(QPointF(), size))
-        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
-        for blank in formula.blanks:
-            wiped = blank.adjusted(-2, -2, 2, 2)
-            painter.fillRect(QRectF(wiped.topLeft() * scale, wiped.size() * scale), QColor("black"))
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
         painter.fillRect(image.rect(), QColor(colour))
     return image
@@ -103,12 +167,11 @@ def draw_formula(painter: QPainter, corner: QPointF, tex: str, size: float, colo
     painter.setFont(_number_font())
     numbers = zip(_LIVE_NUMBER.findall(tex), _LIVE_NUMBER.findall(shape), blanks, strict=True)
     for number, zeros, blank in numbers:
-        ink = _ink(zeros)
-        shrink = min(1.0, blank.height() / ink.height())  # Less than 1 in a script.
+        shrink = _shrink(blank, zeros)
         painter.save()
         painter.translate(blank.center())
         painter.scale(shrink, shrink)
-        painter.drawText(-ink.center(), number)
+        painter.drawText(-_ink(zeros).center(), number)
         painter.restore()
     painter.restore()
 
@@ -130,3 +193,12 @@ def _number_font() -> QFont:
 @lru_cache(maxsize=128)
 def _ink(zeros: str) -> QRectF:
     return QFontMetricsF(_number_font()).tightBoundingRect(zeros)
+
+
+def _advance(number: str) -> float:
+    return QFontMetricsF(_number_font()).horizontalAdvance(number)
+
+
+def _shrink(blank: QRectF, zeros: str) -> float:
+    """The size of a number's type against the formula's: less than 1 in a script."""
+    return min(1.0, blank.height() / _ink(zeros).height())
