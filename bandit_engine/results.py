@@ -1,7 +1,7 @@
 """What a job's runs add up to, as its blocks arrive."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -173,6 +173,11 @@ def paired_difference(first: Result, second: Result) -> Difference:
     return Difference(float(moments.mean), _number(moments.se), runs, (float(low), float(high)))
 
 
+@lru_cache(maxsize=4)  # A sweep has up to a thousand tallies of a thousand blocks.
+def _blocks_of(runs: int) -> dict[range, None]:
+    return dict.fromkeys(schedule(runs))
+
+
 class Tally:
     """Merges the blocks of a `job` of `runs` runs into a result, as they arrive.
 
@@ -191,7 +196,7 @@ class Tally:
         self.job = checks.instance(job, Job, "job")
         self.runs = limits.SIMULATION_RUNS.check(runs)
         self.finished = 0  # Runs 0 to finished − 1 are in the result.
-        self._missing = dict.fromkeys(schedule(runs))
+        self._missing = _blocks_of(self.runs).copy()
         self._early: dict[int, BlockResult] = {}
         self._regrets: list[Floats] = []
         self._sums: tuple[Ints, Moments, Curves, Findings | None] | None = None

@@ -32,7 +32,7 @@ def instance(value: object, kind: type[Value], name: str) -> Value:
 
 
 def is_whole(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
+    return isinstance(value, int | Integral) and not isinstance(value, bool)  # `int` is quicker.
 
 
 def real(value: object, name: str) -> float:

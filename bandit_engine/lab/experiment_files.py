@@ -6,6 +6,7 @@ import math
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -135,7 +136,9 @@ class ExperimentFile:
 
 def without_presentation(experiment: Experiment) -> Experiment:
     """The experiment with its title, source, notice and view settings reset."""
-    return replace(experiment, title="", source="", notice="", view=View.REGRET, log_time=False)
+    plain = copy(experiment)  # It keeps its jobs, of which a sweep has up to a thousand to check.
+    vars(plain).update(title="", source="", notice="", view=View.REGRET, log_time=False)
+    return plain
 
 
 def read_experiment(path: Path | str) -> Experiment:

@@ -1,6 +1,7 @@
 """The Lab's state, and its undo history."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from textwrap import shorten
 
 from bandit_engine.base.undo import UndoStack
@@ -45,11 +46,13 @@ class LabState:
         """Whether the file's title, source and notice still hold for the experiment."""
         return self.file.describes(self.experiment) and not self.file.notice_outdated
 
-    @property
+    @cached_property
     def presented(self) -> Experiment:
         """The experiment, with the file's title, source and notice if they still hold."""
         if not self.as_described:
             return self.experiment
+        if self.experiment.sweep == self.file.experiment.sweep:
+            return self.file.experiment
         return replace(self.file.experiment, sweep=self.experiment.sweep)
 
     @property
