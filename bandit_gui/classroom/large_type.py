@@ -2,39 +2,38 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtWidgets import QApplication, QWidget
 
 from bandit_gui.plots.view import ChartView
 from bandit_gui.services.screen import Screen
-from bandit_gui.widgets.growth import enlarged_sheet, growth
+from bandit_gui.widgets.growth import growth
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.look import Look, look
+from bandit_gui.widgets.look import ROOMY, SPARSE, Look, look
 
-_SPARSE_GROWTH = 1.9
-_SPARSE = "sparse"
 _LOW_BUTTONS = "QPushButton { padding-top: 0; padding-bottom: 0; }"
 
 
 def sparse(part: QWidget) -> QWidget:
     """Mark a part that has a few words in much room. They grow more than the rest."""
-    part.setProperty(_SPARSE, True)
+    part.setProperty(SPARSE, True)
     return part
 
 
 def fit_type(screen: Screen) -> None:
     factor = growth(screen)
-    sheet = enlarged_sheet(factor) if factor > 1 else ""
-    if sheet == screen.styleSheet():
+    name = ROOMY if factor > 1 else ""
+    if name == screen.objectName():
         return
-    screen.setStyleSheet(sheet)
     # With less padding the header keeps its height, so the tabs stay where they are.
-    screen.toolbar.setStyleSheet(sheet and f"{sheet} {_LOW_BUTTONS}")
-    for each in screen.findChildren(QWidget):
-        if isinstance(each, FittedLabel):
-            each.enlarge(factor)
-        elif each.property(_SPARSE):
-            each.setStyleSheet(sheet and enlarged_sheet(_SPARSE_GROWTH))
+    screen.toolbar.setStyleSheet(name and _LOW_BUTTONS)
+    for part in (screen, screen.toolbar):
+        part.setObjectName(name)
+        for each in part.findChildren(QWidget):
+            each.style().polish(each)
+            QApplication.sendEvent(each, QEvent(QEvent.Type.StyleChange))
+            if isinstance(each, FittedLabel) and part is screen:
+                each.enlarge(factor)
 
 
 class GrowingChartView(ChartView):

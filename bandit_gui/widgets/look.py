@@ -24,6 +24,9 @@ _FAMILY = "Inter"
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 PROJECTOR_THEME = "contrast"
 # The projector view scales the interface up until it has about this much room left.
+ROOMY, SPARSE = "roomy", "sparse"
+ROOMY_GROWTH, _SPARSE_GROWTH = 1.35, 1.9
+_TYPE_RULE = re.compile(r"^([^{}\n]+)\{[^}]*font-size: (\d+)px", re.MULTILINE)
 _PROJECTOR_ROOM = QSize(850, 600)
 # In design units, since more pixels do not bring the back row closer. It is 18 px at 1024 × 768.
 _PROJECTOR_TYPE = 15
@@ -170,10 +173,30 @@ def style_sheet(new: Look) -> str:
     sheet = re.sub(
         r"(?<=font-size: )\d+", lambda size: str(max(int(size[0]), new.least_type)), sheet
     )
+    roomy = _roomy_rules(sheet, new.zoom)
     sheet = re.sub(
         r"(\d+)px", lambda length: f"{max(1, round(int(length[1]) * new.zoom))}px", sheet
     )
-    return Template(sheet).substitute(tokens)
+    return Template(sheet).substitute(tokens) + roomy
+
+
+def _roomy_rules(sheet: str, zoom: float) -> str:
+    """Larger type inside a widget that is named ROOMY, and larger still in its SPARSE parts.
+
+    They are in the app's sheet, since one on a whole screen makes each new look four times as slow.
+    """
+    sparse = f'[{SPARSE}="true"]'
+    return "\n".join(
+        f"#{ROOMY} {form.format(selector.strip())} "
+        f"{{ font-size: {round(int(size) * growth * zoom)}px; }}"
+        for form, growth in (
+            ("{}", ROOMY_GROWTH),
+            (f"{sparse} {{}}", _SPARSE_GROWTH),
+            (f"{{}}{sparse}", _SPARSE_GROWTH),
+        )
+        for selectors, size in _TYPE_RULE.findall(sheet)
+        for selector in selectors.split(",")
+    )
 
 
 @cache
