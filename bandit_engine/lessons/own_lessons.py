@@ -61,13 +61,14 @@ class OwnLessons:
 class LessonFile(UndoStack[LessonDraft]):
     """A lesson file under edit, with undo. It never overwrites another program's changes."""
 
-    def __init__(self, path: Path, own: OwnLessons) -> None:
+    def __init__(self, path: Path, own: OwnLessons, draft: LessonDraft | None = None) -> None:
+        """`draft` is what the file holds, if that is known already."""
         super().__init__()
         self.path, self._own = path, own
         self._writing: Future[str] | None = None
         self._on_disk = lesson_bytes(path)
         with blaming(path.name):
-            self.draft = self._saved = LessonDraft.decode(self._on_disk)
+            self.draft = self._saved = draft or LessonDraft.decode(self._on_disk)
 
     @property
     def unsaved(self) -> bool:

@@ -69,7 +69,7 @@ class Lecturing(QObject):
             self.presenting.emit(lesson, min(index, len(lesson.steps) - 1))
 
     def _edit(self, path: Path, index: int) -> None:
-        news = ""
+        news, draft = "", None
         if not self._own.holds(path):
             draft = LessonFile(path, self._own).draft
             name = path.name if shipped_name(path) else file_name(draft.title, "toml")
@@ -78,7 +78,7 @@ class Lecturing(QObject):
                 draft = draft.with_title(draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY)
             news = "This is your own copy. It is listed under Lectures, and the original is kept."
             path = self._own.copy_of(draft, name)
-        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own), index)
+        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own, draft), index)
         self.editing.emit()
         if news:
             tell(self.editor, Notice(news))

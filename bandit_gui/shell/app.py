@@ -22,6 +22,7 @@ from bandit_gui.shell.log import log, log_uncaught, start_log, stop_logging_qt
 from bandit_gui.shell.mac_menu import add_to_application_menu
 from bandit_gui.shell.main_window import MainWindow
 from bandit_gui.shell.request import LaunchRequest
+from bandit_gui.shell.warm_up import WarmUp
 from bandit_gui.widgets.files import remember_folder, reporting
 from bandit_gui.widgets.key_places import KeyPlaces
 from bandit_gui.widgets.look import Look, apply_look, install_fonts
@@ -94,6 +95,7 @@ def run(request: LaunchRequest) -> int:
     heartbeat = QTimer(window, interval=200)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
+    WarmUp(window)
     status = application.exec()
     sys.excepthook = log_uncaught  # It is too late for a box.
     window.shut_down()
