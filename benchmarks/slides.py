@@ -28,14 +28,14 @@ PAGES, TURNS = 200, 20
 _WORDS = ("regret", "arm", "bound", "sample", "mean", "explore", "posterior", "gap", "round")
 
 
-def write_deck(path: Path, photo_side: int) -> None:
+def write_deck(path: Path, photo_side: int, pages: int = PAGES) -> None:
     """Each page has a heading, eight lines and perhaps a photograph of noise."""
     writer, dice = QPdfWriter(str(path)), np.random.default_rng(1)
     writer.setPageSize(QPageSize(QSizeF(960, 540), QPageSize.Unit.Point))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(72)
     with QPainter(writer) as painter:
-        for page in range(PAGES):
+        for page in range(pages):
             if page:
                 writer.newPage()
             painter.setFont(QFont(QApplication.font().family(), 36))
