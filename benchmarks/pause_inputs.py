@@ -1,6 +1,7 @@
 """The largest inputs that the manual allows. Each writes the file at `path`."""
 
 from datetime import UTC, datetime
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tests.engine.classroom.test_homework import answers
 from tests.engine.classroom.test_tournament_entries import always, zipped
 
 STUDENTS, STEPS = 1000, 500
+ENTRIES = 200  # Each is played in a process of its own, so more would take minutes.
 ROUNDS = limits.GAME_ROUNDS.most
 MEANS = np.linspace(0.1, 0.9, limits.GAME_MACHINES.most).round(3)
 
@@ -75,7 +77,8 @@ def site_gradebook(path):
 
 
 def entries(path):
-    zipped(path, {f"{name}/policy.py": always(int(n) % 3) for name, n in _students()})
+    students = islice(_students(), ENTRIES)
+    zipped(path, {f"{name}/policy.py": always(int(n) % 3) for name, n in students})
 
 
 def long_table(path):

@@ -24,7 +24,7 @@ from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.stepwise import StepwiseDialog
 from benchmarks import pause_inputs as inputs
 from benchmarks.fitted_lines import world as sloping_world
-from benchmarks.pause_meter import run_for
+from benchmarks.pause_meter import own_clock, run_for
 
 ROUNDS = inputs.ROUNDS
 TEN = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.85]
@@ -45,6 +45,7 @@ def rest(user, seconds=600):
         lambda: not (isinstance(user.dialog, StepwiseDialog) or user.window.background.busy),
         seconds,
     )
+    user.return_to_window()
 
 
 def follow_dialogs(user, name="saved", seconds=PATIENCE):
@@ -60,6 +61,7 @@ def follow_dialogs(user, name="saved", seconds=PATIENCE):
             if user.dialog is dialog:
                 dialog.reject()
         run_for(0.05)
+    user.return_to_window()
 
 
 def close_dialogs(user):
@@ -108,6 +110,12 @@ def exports(user, name, card):
         yield f"{name}: {'largest ' if style else ''}{suffix}"
 
 
+def watch(user):
+    """By the thread's own clock, so that a busy computer plays for longer."""
+    end = own_clock() + PLAYBACK_SECONDS
+    user.wait_until(lambda: own_clock() > end)
+
+
 def play(user, world, policies, *keys, speed=SPEEDS[-1]):
     controller = user.play.controller
     user.play.start(Setup(Mode.WATCH, world, policies, ROUNDS, 1))
@@ -115,7 +123,7 @@ def play(user, world, policies, *keys, speed=SPEEDS[-1]):
     run_for(0.2)
     controller.set_speed(user.prepared(SPEEDS.index(speed)))
     controller.toggle_play()
-    run_for(PLAYBACK_SECONDS)
+    watch(user)
     controller.pause()
     return f"to round {controller.snapshot.round:,}"
 
@@ -151,7 +159,7 @@ def playback_worlds(user):
     controller.seek(75_000)
     run_for(0.5)
     user.prepared(controller).toggle_play()
-    run_for(PLAYBACK_SECONDS)
+    watch(user)
     yield f"the largest game, saved, from round 75,000 to {controller.snapshot.round:,}"
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 from bandit_engine.base.wording import listed, quoted
@@ -102,6 +102,12 @@ def told_apart(authors: Iterable[Author], choices: Mapping[str, bool]) -> list[A
 
     Different works for one assignment get separate rows if they may be two students'.
     """
+    return list(_told_apart(tuple(authors), frozenset(choices.items())))
+
+
+@lru_cache(maxsize=1)  # The ranking and the gradebook ask in turn.
+def _told_apart(authors: tuple[Author, ...], chosen: frozenset[tuple[str, bool]]) -> list[Author]:
+    choices = dict(chosen)
     rows = [row for author in authors for row in _rows(author, choices)]
     namesakes = Counter(name_words(name_order(row.name)) for row in rows)
     doubt = "This name has several rows: they may be one student's, or not."

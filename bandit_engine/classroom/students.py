@@ -41,6 +41,7 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def name_order(name: str) -> str:
     """A sort key that ignores case and accents, and so puts É among the Es."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN_LETTERS)

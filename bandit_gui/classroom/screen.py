@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.results_folder import ResultsFolder, read_folder
+from bandit_engine.classroom.site_gradebooks import read_site_gradebook
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.challenge_names import NameChallengeDialog, kept_challenges
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
@@ -93,8 +94,9 @@ class ClassScreen(Screen):
 
     def open_gradebook(self, path: Path) -> None:
         """Open what a course site exported."""
-        self.site.open(path)
-        self._show_page(_SITE)
+        book = read_site_gradebook(path)
+        self._show_page(_SITE)  # First, so that the students are matched only once.
+        self.site.show_book(book, path)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         fit_type(self)

@@ -74,7 +74,10 @@ class CourseSitePage(QWidget):
         self._show()
 
     def open(self, path: Path) -> None:
-        self._book, self._file = read_site_gradebook(path), path
+        self.show_book(read_site_gradebook(path), path)
+
+    def show_book(self, book: SiteGradebook, path: Path) -> None:
+        self._book, self._file = book, path
         self._show_switches()
         self._show()
         self.table.setFocus()

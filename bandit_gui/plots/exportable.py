@@ -52,17 +52,39 @@ class Exportable:
             with _hidden(_controls(self.widget)):
                 self.widget.render(painter, QPoint())
             return style.type_size
+        with exact_type():
+            room, framed = self._paint_page(painter)
+            body = self.body
+            paint = partial(_paint_chart, body) if isinstance(body, Chart) else body
+            share = paint(painter, room, framed)
+        return style.type_size * share * framed.zoom / style.look.zoom
+
+    def painting(self, painter: QPainter) -> Iterator[float]:
+        """Paint as `paint` does, but a chart curve by curve. It yields the share that is done."""
+        if not isinstance(self.body, Chart):
+            self.paint(painter)
+            return
+        with exact_type():
+            room, framed = self._paint_page(painter)
+            view = ChartView(axis_titles=True, fixed_look=framed)
+            coats = view.coats(painter, room.toRect(), self.body)
+        try:
+            for done, coat in enumerate(coats):
+                yield done / len(coats)
+                with exact_type():
+                    coat()
+        finally:
+            view.deleteLater()
+
+    def _paint_page(self, painter: QPainter) -> tuple[QRectF, Look]:
+        """Paint all but the body. Returns the body's room and look."""
+        style, page = self.style or FigureStyle(), QRect(QPoint(), self.size)
         painter.fillRect(page, QColor(style.look.theme.card))
         title = self.title if style.titled else ""
         # Type so large that it left the picture no room would show nothing.
         fitting = min(page.width() / 240, page.height() / (190 if title else 150))
         framed = replace(style.look, zoom=min(style.look.zoom, fitting))
-        with exact_type():
-            room = _paint_frame(painter, QRectF(page), title, self.note, framed)
-            body = self.body
-            paint = partial(_paint_chart, body) if isinstance(body, Chart) else body
-            share = paint(painter, room, framed)
-        return style.type_size * share * framed.zoom / style.look.zoom
+        return _paint_frame(painter, QRectF(page), title, self.note, framed), framed
 
 
 def exportable_chart(chart: Chart, rows: Callable[[], Table] | None = None) -> Exportable:

@@ -1,6 +1,7 @@
 """An exportable as PNG, SVG, PDF or CSV."""
 
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSizeF
 from PySide6.QtGui import (
@@ -23,16 +24,43 @@ from bandit_gui.widgets.stepwise import Steps, StepwiseDialog, ask_to_save_rows
 _EXACTLY = QPageSize.SizeMatchPolicy.ExactMatch
 _PRINTED_BELOW = 960  # Pixels across. A figure for paper needs finer dots than a slide.
 _QUICK_PIXELS = 5_000_000
+_MAKING = "Making the picture"
 _PACKER = ThreadPoolExecutor(1)
 
 
 def image_of(exportable: Exportable) -> QImage:
-    ratio = 4 if exportable.style and exportable.size.width() < _PRINTED_BELOW else 2
-    image = QImage(exportable.size * ratio, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(ratio)
+    image = _blank_image(exportable)
     paint_onto(exportable, image)
-    # So that a document takes it in at the size that was chosen.
-    dots_per_metre = round(ratio * DOTS_PER_INCH / 0.0254)
+    return _with_resolution(image)
+
+
+def image_steps(exportable: Exportable) -> Generator[float, None, QImage]:
+    """`image_of` in steps. It yields the share that is done."""
+    image = _blank_image(exportable)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        yield from exportable.painting(painter)
+    return _with_resolution(image)
+
+
+def _ratio(exportable: Exportable) -> int:
+    return 4 if exportable.style and exportable.size.width() < _PRINTED_BELOW else 2
+
+
+def _is_large(exportable: Exportable) -> bool:
+    pixels = exportable.size * _ratio(exportable)
+    return pixels.width() * pixels.height() > _QUICK_PIXELS
+
+
+def _blank_image(exportable: Exportable) -> QImage:
+    image = QImage(exportable.size * _ratio(exportable), QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(_ratio(exportable))
+    return image
+
+
+def _with_resolution(image: QImage) -> QImage:
+    """So that a document takes it in at the size that was chosen."""
+    dots_per_metre = round(image.devicePixelRatio() * DOTS_PER_INCH / 0.0254)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
     return image
@@ -70,8 +98,14 @@ def paint_onto(exportable: Exportable, device: QPaintDevice) -> float:
 
 
 def copy_picture(parent: QWidget, exportable: Exportable) -> None:
-    QGuiApplication.clipboard().setImage(image_of(exportable))
-    tell(parent, Notice("The picture is on the clipboard."))
+    def copy(image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        tell(parent, Notice("The picture is on the clipboard."))
+
+    if _is_large(exportable):
+        StepwiseDialog(parent, _MAKING, image_steps(exportable), copy).open()
+    else:
+        copy(image_of(exportable))
 
 
 def save_figure(parent: QWidget, exportable: Exportable, suffix: str) -> None:
@@ -85,15 +119,12 @@ def save_figure(parent: QWidget, exportable: Exportable, suffix: str) -> None:
         ask_to_save_rows(parent, "Export", name, exportable.rows())
     elif suffix != "png":
         ask(exported(exportable, suffix))
-    else:
-        image = image_of(exportable)
-        packing = _PACKER.submit(_png, image)
-        if image.width() * image.height() <= _QUICK_PIXELS:  # Done before a name is chosen.
-            ask_to_save(parent, "Export", name, packing.result)
-        else:
-            dialog = StepwiseDialog(parent, "Making the picture", _awaiting(packing), ask)
-            dialog.progress.setMaximum(0)  # Qt does not tell how far it has got.
-            dialog.open()
+    elif _is_large(exportable):
+        dialog = StepwiseDialog(parent, _MAKING, _png_steps(exportable), ask)
+        dialog.progress.setMaximum(0)  # Qt does not tell how far its packing has got.
+        dialog.open()
+    else:  # It is packed before a name is chosen.
+        ask_to_save(parent, "Export", name, _PACKER.submit(_png, image_of(exportable)).result)
 
 
 def _png(image: QImage) -> bytes:
@@ -103,7 +134,8 @@ def _png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _awaiting(packing: Future[bytes]) -> Steps:
+def _png_steps(exportable: Exportable) -> Steps:
+    packing = _PACKER.submit(_png, (yield from image_steps(exportable)))
     while not wait([packing], 0.01).done:
         yield 0
     return packing.result()

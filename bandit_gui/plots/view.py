@@ -5,6 +5,8 @@ mode skips bands and marks, and a ViewBox measures every curve again on each fra
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -88,10 +90,27 @@ class ChartView(QWidget):
 
     def paint_into(self, painter: QPainter, box: QRect, chart: Chart) -> None:
         """Paint `chart` for an export, from a hidden view. pyqtgraph's SVG exporter raises."""
+        self._prepare_export(box, chart)
+        self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
+
+    def coats(self, painter: QPainter, box: QRect, chart: Chart) -> list[Callable[[], None]]:
+        """`paint_into` as a call for the axes, for each band and curve, and for the writing."""
+        self._prepare_export(box, chart)
+        scene = self.canvas.scene()
+        parts = self._axes, *self._bands, *self._curves, self._writing
+        shown = [part for part in parts if part.isVisible()]
+
+        def paint_only(wanted: QGraphicsItem) -> None:
+            for part in shown:
+                part.setVisible(part is wanted)
+            scene.render(painter, QRectF(box), QRectF(self.rect()))
+
+        return [partial(paint_only, part) for part in shown]
+
+    def _prepare_export(self, box: QRect, chart: Chart) -> None:
         self.chart = chart
         self.resize(box.size())
         self._fit_canvas()
-        self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
 
     def words_at(self, point: QPointF | None) -> str:
         """The axis title or series names at `point`, for the glossary. Empty inside the frame."""

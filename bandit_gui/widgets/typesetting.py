@@ -19,7 +19,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QImage, Q
 from PySide6.QtSvg import QSvgRenderer
 
 from bandit_gui.widgets.canvas import AS_ZEROS, pixels_per_unit
-from bandit_gui.widgets.widening import Blank, Quotient, Run
+from bandit_gui.widgets.widening import NumberBlank, Quotient, SymbolRow
 
 # Formulas are laid out at this type size, and scaled when they are drawn.
 SIZE = 100
@@ -81,7 +81,7 @@ def _stub(number: str) -> str:
 
 
 @lru_cache(maxsize=512)
-def _skeleton(tex: str) -> tuple[Element, Run, tuple[QRectF, ...]]:
+def _skeleton(tex: str) -> tuple[Element, SymbolRow, tuple[QRectF, ...]]:
     """A formula's SVG without its live numbers, the parts of it that can grow, and its blanks."""
     # Imported here: it takes a quarter of a second, which the first paint need not wait for.
     from ziamath.config import config
@@ -116,17 +116,21 @@ def _skeleton(tex: str) -> tuple[Element, Run, tuple[QRectF, ...]]:
             boxes.setdefault(mark.get("fill"), _box(mark))  # What is inside repeats the colour.
             picture.remove(mark)
 
-    def growing(node: Element) -> Iterator[Blank | Quotient]:
+    def growing(node: Element) -> Iterator[NumberBlank | Quotient]:
         if (colour := node.get(_FILL, "")) in numbers:
-            yield Blank(boxes[colour], numbers.index(colour))
+            yield NumberBlank(boxes[colour], numbers.index(colour))
         elif node.tag == "mfrac" and node[0].get(_FILL) in boxes:
-            yield Quotient(tuple(Run(boxes[p.get(_FILL)], tuple(growing(p))) for p in node))
+            yield Quotient(tuple(SymbolRow(boxes[p.get(_FILL)], tuple(growing(p))) for p in node))
         else:
             for child in node:
                 yield from growing(child)
 
     page = QRectF(*map(float, picture.attrib["viewBox"].split()))
-    return picture, Run(page, tuple(growing(tree))), tuple(boxes[colour] for colour in numbers)
+    return (
+        picture,
+        SymbolRow(page, tuple(growing(tree))),
+        tuple(boxes[colour] for colour in numbers),
+    )
 
 
 def _box(rect: Element) -> QRectF:

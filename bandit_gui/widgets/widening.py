@@ -9,7 +9,7 @@ _SLACK = 1.0  # Ink lies on the very edge of its box, and both are rounded.
 
 
 @dataclass(frozen=True)
-class Blank:
+class NumberBlank:
     """The place of one live number."""
 
     box: QRectF
@@ -23,14 +23,14 @@ class Blank:
 
 
 @dataclass(frozen=True)
-class Run:
+class SymbolRow:
     """Symbols side by side: a whole formula, a numerator or a denominator.
 
     In each method, `extra` is the width that each of the formula's numbers gains.
     """
 
     box: QRectF
-    growing: tuple["Blank | Quotient", ...]
+    growing: tuple["NumberBlank | Quotient", ...]
 
     def growth(self, extra: Sequence[float]) -> float:
         return sum(each.growth(extra) for each in self.growing)
@@ -44,7 +44,7 @@ class Run:
 class Quotient:
     """A fraction, which is as wide as the wider of its parts and keeps both centred."""
 
-    parts: tuple[Run, ...]
+    parts: tuple[SymbolRow, ...]
 
     def growth(self, extra: Sequence[float]) -> float:
         before = max(part.box.width() for part in self.parts)

@@ -1,0 +1,39 @@
+"""A large picture is painted in steps, between the window's events."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QGuiApplication
+
+from bandit_engine.charts.chart import Chart, Line
+from bandit_engine.charts.scales import Scale
+from bandit_gui.plots.exportable import exportable_chart
+from bandit_gui.plots.figure_files import copy_picture, image_of, image_steps
+from bandit_gui.plots.figure_style import FigureStyle
+
+
+def crossing_curves(centimetres):
+    x = np.arange(20.0)
+    ys = np.random.default_rng(1).random((3, 20))
+    lines = tuple(Line(f"P{n}", n, x, y, error=(y - 0.1, y + 0.1)) for n, y in enumerate(ys, 1))
+    chart = Chart("Regret", Scale(0, 20), Scale(0, 1), lines)
+    return replace(exportable_chart(chart), style=FigureStyle(centimetres, centimetres))
+
+
+def test_a_large_copy_is_the_picture_that_one_painting_gives(launch):
+    user, figure = launch(), crossing_curves(15)
+    QGuiApplication.clipboard().clear()
+    copy_picture(user.play, figure)
+    assert user.dialog.windowTitle() == "Making the picture"
+    user.wait_until(lambda: user.notice == "The picture is on the clipboard.")
+    assert QGuiApplication.clipboard().image() == image_of(figure)
+    QGuiApplication.clipboard().clear()
+
+
+def test_each_curve_and_band_has_a_step(launch):
+    launch()  # It checks that no widget is left behind.
+    assert list(image_steps(crossing_curves(5))) == pytest.approx(np.arange(8) / 8)
+    stopped = image_steps(crossing_curves(5))
+    next(stopped)
+    stopped.close()
