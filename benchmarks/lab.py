@@ -1,14 +1,12 @@
-"""How soon the Lab answers a slider, and whether the window keeps its frames meanwhile."""
+"""How soon the Lab answers a slider."""
 
 import statistics
 import time
-from itertools import pairwise
 
 MOVES = 20
 
 
 def main():
-    from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
     from window import open_window, run_for
 
@@ -22,10 +20,6 @@ def main():
     window.lab.open(Experiment(machines, (UCB(), Thompson()), rounds=1000, runs=100_000))
     run_for(3)
 
-    ticks = []
-    clock = QTimer(interval=1)
-    clock.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    clock.start()
     for place, name in enumerate(("alpha", "a")):
         slider, waits = window.lab.form.policies.forms[place].fields[name].slider, []
         for move in range(MOVES):
@@ -38,8 +32,6 @@ def main():
             waits.append((time.perf_counter() - began) * 1000)
             run_for(0.4)
         print(f"First curve after moving {name}: {summary(waits)}")
-    pauses = [(b - a) * 1000 for a, b in pairwise(ticks) if b - a > 0.003]
-    print(f"The window's busy spells meanwhile: {summary(pauses)}")
     window.close()
 
 

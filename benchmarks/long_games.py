@@ -1,6 +1,6 @@
-"""Long games: the time to open one, the bytes that looking writes, and the window's pauses.
+"""Long games: the time to open one, and the bytes that looking writes.
 
-    python -m benchmarks.long_games [launches] [writes] [pauses]
+    python -m benchmarks.long_games [launches] [writes]
 
 Times are CPU times, so that a busy computer changes them little. It needs Linux, which counts a
 process's written bytes, and takes about five minutes.
@@ -14,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 ROUNDS = 100_000
@@ -58,23 +57,18 @@ def open_window(arguments, home):
     return app.open_window(request, home)
 
 
-def settle(window, patience=float("inf")):
-    """Runs the window until it rests, and returns its longest pause. A long jump is stopped."""
+def settle(window):
+    """Runs the window until it rests."""
     from PySide6.QtWidgets import QApplication
 
     from bandit_gui.widgets.stepwise import StepwiseDialog
 
-    longest, rested, deadline = 0.0, 0, time.thread_time() + patience
+    rested = 0
     while rested < 3:
-        began = time.thread_time()
         QApplication.processEvents()
-        longest = max(longest, time.thread_time() - began)
         waits = isinstance(QApplication.activeModalWidget(), StepwiseDialog)
         rested = 0 if waits or window.play.controller.busy else rested + 1
-        if began > deadline and not waits:
-            window.pause()
         time.sleep(0.001)
-    return longest
 
 
 def launch(arguments):
@@ -130,65 +124,11 @@ def writes(scratch):
     window.shut_down()
 
 
-def pauses(scratch):
-    from PySide6.QtWidgets import QApplication, QLineEdit
-
-    from bandit_engine import what_if
-    from bandit_engine.play.game_record import GameRecord
-    from bandit_engine.policies import UCB
-
-    def measure(what, action):
-        began, in_all = time.thread_time(), time.process_time()
-        action()
-        longest = max(time.thread_time() - began, settle(window, patience=2))
-        began = time.thread_time()
-        window.play.files.keep(wait=False)
-        longest = max(longest, time.thread_time() - began)
-        print(f"{longest:5.2f} s pause, {time.process_time() - in_all:5.1f} s measured: {what}")
-        window.play.files.keep()
-
-    def command(title):
-        next(each for each in window.play.commands if each.title.startswith(title)).run()
-
-    def save(title, name):
-        command(title)
-        dialog = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(scratch / name))
-        measure(title, dialog.accept)
-
-    folder, home = files_of(scratch, 50, LARGEST), scratch / "pauses"
-    (home / "kept games").mkdir(parents=True)
-    shutil.copy(folder / "kept.bandit", home / "kept games")
-    window = open_window(["--seed", 1], home)
-    controller = window.play.controller
-    settle(window)
-    measure("Restoring at launch", window.notices.offer.click)
-    measure("Seeking", lambda: controller.seek(ROUNDS - 5000))
-    measure("Opening What if", lambda: command("What if"))
-    QApplication.activeModalWidget().reject()
-    save("Save the game", "again.bandit")
-    save("Export the rounds", "rounds.csv")
-    measure("Opening a saved game", lambda: window.open_path(folder / "saved.bandit"))
-    other = (int(controller.snapshot.followed.choices[ROUNDS - 5001]) + 1) % 50
-    measure("Editing the past", lambda: controller.edit(what_if.force_pull, ROUNDS - 5000, other))
-    controller.seek(ROUNDS - 1000)
-    measure("Moving a mean", lambda: controller.move_mean(0, 0.5, object()))
-    controller.remove_followed()
-    measure("Adding an agent late", lambda: controller.add_agent(UCB(alpha=1)))
-    measure("Opening an earlier release's", lambda: window.open_path(folder / "earlier.bandit"))
-    setup, run = controller.known_setup, controller._game.players[0].recording()
-    alone = replace(setup, agents=setup.agents[:1])
-    measure("Replaying a run", lambda: window.show_game(GameRecord(alone, (run,))))
-    window.play.start(setup)
-    measure("End on an unplayed game", controller.seek_end)
-    window.shut_down()
-
-
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if sys.argv[1:2] == ["launch"]:
         launch(sys.argv[2:])
     with tempfile.TemporaryDirectory() as scratch_folder:
-        for part in (launches, writes, pauses):
+        for part in (launches, writes):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part(Path(scratch_folder))

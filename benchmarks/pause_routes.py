@@ -244,9 +244,10 @@ def largest_game(user):
     yield "adding it to a lecture"
     yield from looks(user, "the largest game")
     other = (int(controller.snapshot.followed.choices[ROUNDS - 2001]) + 1) % len(inputs.MEANS)
+    paid = 1 - float(controller.snapshot.followed.rewards[0])
     for name, edit in (
         ("another pull", lambda: controller.edit(what_if.force_pull, ROUNDS - 2000, other)),
-        ("another first payout", lambda: controller.edit(what_if.change_payout, 1, 1.0)),
+        ("another first payout", lambda: controller.edit(what_if.change_payout, 1, paid)),
         ("moving a mean", lambda: controller.move_mean(0, 0.5, object())),
         ("removing an agent", controller.remove_followed),
     ):
@@ -435,7 +436,7 @@ def sheets(user):
 
 def editing(user, name):
     learn, editor = user.window.learn, user.window.learn.editor
-    user.wait_until(lambda: editor.isVisible() and not editor.busy)
+    user.wait_until(lambda: editor.isVisible() and not (editor.busy or user.dialog))
     yield f"{name}: the editor"
     editor.turn(200)
     run_for(0.5)

@@ -1,4 +1,4 @@
-"""A lecture from a PDF of 200 pages: opening it, turning its pages, and typing in it.
+"""A lecture from a PDF of 200 pages: opening it, presenting it and turning its pages.
 
 python -m benchmarks.slides [FILE.pdf]
 """
@@ -22,7 +22,6 @@ from bandit_engine.setups import Mode
 from bandit_gui.play.next_setup import usual_setup
 from bandit_gui.shell.app import prepare
 from bandit_gui.shell.main_window import MainWindow
-from benchmarks.lessons import longest_pause
 
 PAGES, TURNS = 200, 20
 _WORDS = ("regret", "arm", "bound", "sample", "mean", "explore", "posterior", "gap", "round")
@@ -89,10 +88,6 @@ def measure(path: Path, home: Path) -> None:
     print(f"  Opening, until the first page shows: {painted(open_pdf):.0f} ms")
     learn, editor = window.learn, window.learn.editor
     rest(500)
-    editor.form.text.setFocus()
-    key = partial(press, Qt.Key.Key_A)
-    pauses = [longest_pause(key, lambda: editor.busy) for _ in range(6)]
-    print(f"  Longest pause after a key, with the autosave: {max(pauses):.0f} ms")
     starting = painted(
         partial(learn.lecturing.present, editor.file.path if editor.save() else path)
     )

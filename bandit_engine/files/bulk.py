@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from string import ascii_letters, digits
 
 Bulk = Mapping[str, str]  # Long texts, by the names that stand in for them.
 NO_BULK: Bulk = {}
@@ -11,7 +12,8 @@ NO_BULK: Bulk = {}
 STAND_IN = re.compile(r"packed-[0-9a-f]{32}")
 SHORTEST = 1000
 _SLOW = 3_000_000  # Characters that take a noticeable time to copy.
-_PACKED = re.compile(rb"""((?:payouts|packed) *= *["'])([A-Za-z0-9+/=]{%d,})""" % SHORTEST)
+_BASE64 = f"{ascii_letters}{digits}+/=".encode()
+_PACKED = re.compile(rb"""(?:payouts|packed) *= *(["'])(?=[%s]{%d})""" % (_BASE64, SHORTEST))
 
 
 @lru_cache(maxsize=8)
@@ -20,14 +22,23 @@ def stand_in(text: str) -> str:
 
 
 def without_bulk(content: bytes) -> tuple[bytes, Bulk]:
-    bulk = {}
+    bulk, parts, end = {}, [], 0
+    while found := _PACKED.search(content, end):
+        parts.append(content[end : found.end()])
+        text = _base64_from(content, found.end(), found[1])
+        bulk[name := stand_in(text)] = text
+        parts.append(name.encode())
+        end = found.end() + len(text)
+    return b"".join([*parts, content[end:]]), bulk
 
-    def take(found: re.Match[bytes]) -> bytes:
-        name = stand_in(text := found[2].decode())
-        bulk[name] = text
-        return found[1] + name.encode()
 
-    return _PACKED.sub(take, content), bulk
+def _base64_from(content: bytes, start: int, quote: bytes) -> str:
+    """The run of Base64 signs at `start`. A pattern would take several times as long."""
+    end = content.find(quote, start)
+    text = content[start : end if end >= 0 else None]
+    if others := text.translate(None, _BASE64):
+        text = text[: text.index(others[:1])]
+    return text.decode()
 
 
 def with_bulk(outline: str, bulk: Bulk) -> str:

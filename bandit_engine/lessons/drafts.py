@@ -76,12 +76,17 @@ class LessonDraft:
         return cls(tuple(blocks), bulk, "\r\n" if "\r\n" in text else "\n")
 
     def encode(self) -> bytes:
-        head = self.blocks[0].with_field("version", FORMAT.version)
-        outline = "\n\n".join(block.text for block in (head, *self.blocks[1:])) + "\n"
+        outline = self.outline
         content = encoded_with_bulk(outline.replace("\n", self.line_end), self.bulk)
         if len(outline.encode()) > LARGEST_OUTLINE or len(content) > FORMAT.largest:
             raise InputError("The lecture would be too large to open. Go on in another one.")
         return content
+
+    @property
+    def outline(self) -> str:
+        """The file's text, with stand-ins for its `bulk`."""
+        head = self.blocks[0].with_field("version", FORMAT.version)
+        return "\n\n".join(block.text for block in (head, *self.blocks[1:])) + "\n"
 
     @property
     def title(self) -> str:

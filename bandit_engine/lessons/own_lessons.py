@@ -11,7 +11,8 @@ from bandit_engine.files.documents import blaming, read_bounded
 from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import SaveError, write_atomically
 from bandit_engine.lessons.drafts import LessonDraft
-from bandit_engine.lessons.reading import FORMAT
+from bandit_engine.lessons.lesson import Lesson
+from bandit_engine.lessons.reading import FORMAT, lesson_from, read_lesson
 
 _WRITTEN_AT_ONCE = 500_000  # Bytes. A larger file would hold up the typing.
 _WRITER = ThreadPoolExecutor(1, "saving")
@@ -79,6 +80,12 @@ class LessonFile(UndoStack[LessonDraft]):
         if draft != self.draft:
             self.remember(self.draft, gesture)
             self.draft = draft
+
+    def lesson(self) -> Lesson:
+        """The lesson in the file. Megabytes of slides that are in hand are not unpacked again."""
+        if self.unsaved or lesson_bytes(self.path) != self._on_disk:
+            return read_lesson(self.path)
+        return lesson_from(self.path, self.draft.outline.encode(), self.draft.bulk)
 
     def undo_or_redo(self, *, back: bool) -> None:
         self.step(self._restore, back=back)

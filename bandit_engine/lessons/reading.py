@@ -17,7 +17,7 @@ from bandit_engine.files.documents import (
     StrictTable,
     blaming,
     decode_document,
-    read_document,
+    read_bounded,
 )
 from bandit_engine.files.toml_paths import value_at
 from bandit_engine.lab import experiment_files
@@ -85,8 +85,19 @@ class _Excerpt(StrictTable):
 def read_lesson(path: Path | str) -> Lesson:
     """Read and check a lesson file. An InputError names the file and the place."""
     path = Path(path)
+    with blaming(path.name or str(path)):
+        content = read_bounded(path, FORMAT.largest)
+    # A file that is too large is left whole, to be refused.
+    parts = without_bulk(content) if len(content) <= FORMAT.largest else (content, NO_BULK)
+    return lesson_from(path, *parts)
+
+
+def lesson_from(path: Path, outline: bytes, bulk: Bulk) -> Lesson:
+    """Check the lesson at `path`, whose content has been read and split by `without_bulk`."""
+    kind = replace(FORMAT, parse=partial(_parse, taken_out=bulk))
     try:
-        body = read_document(path, FORMAT, _Lesson)
+        with blaming(path.name or str(path)):
+            body = decode_document(outline, kind, _Lesson)
     except InputError as error:
         raise InputError(_for_a_teacher(str(error))) from None
     with blaming(path.name):
@@ -98,13 +109,13 @@ def read_lesson(path: Path | str) -> Lesson:
                 scenes[scene_key(table.name)] = read_scene(table)
         with blaming("steps"):
             STEPS.check(len(body.steps))
-        steps: list[Step] = []
+        steps: dict[str, Step] = {}
         for place_in_lesson, entry in enumerate(body.steps, start=1):
             with blaming(f"step {place_in_lesson}, {quoted(entry.title)}"):
                 step = read_step(entry, scenes)
-                if any(earlier.title == step.title for earlier in steps):
+                if step.title in steps:
                     raise InputError(TITLE_TAKEN)
-                steps.append(step)
+                steps[step.title] = step
         with blaming("ending"):
             ending = read_ending(body.ending) if body.ending != EndingTable() else None
         return Lesson(
@@ -113,7 +124,7 @@ def read_lesson(path: Path | str) -> Lesson:
             title=one_line(body.title, "title", LONGEST_TITLE),
             summary=one_line(body.summary, "summary", 200) if body.summary else "",
             minutes=limited(body.minutes, "minutes", _MINUTES),
-            steps=tuple(steps),
+            steps=tuple(steps.values()),
             ending=ending,
         )
 

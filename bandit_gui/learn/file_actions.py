@@ -51,7 +51,7 @@ class LessonFileActions:
         if self._editor.save():
             reporting(
                 self._screen,
-                lambda: HandoutDialog(self._screen, read_lesson(self._editor.file.path)).open(),
+                lambda: HandoutDialog(self._screen, self._editor.file.lesson()).open(),
             )
 
     def read_again(self) -> None:

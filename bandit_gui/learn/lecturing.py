@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.lessons import Lesson, read_lesson
+from bandit_engine.lessons import Lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.handed_out import HandedOutLessons
@@ -86,7 +86,7 @@ class Lecturing(QObject):
     def _read(self, path: Path, index: int) -> Lesson | None:
         """Read a lesson. If it has a mistake, open the editor at that step and return None."""
         try:
-            return read_lesson(path)
+            return self.editor.lesson_at(path)
         except InputError as error:
             draft = LessonFile(path, self._own).draft
             faulty = (place for place in range(len(draft.steps)) if draft.problem(place))

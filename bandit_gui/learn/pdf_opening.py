@@ -1,14 +1,18 @@
 """Opening a PDF: it becomes a lecture, or brings one up to date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.files.documents import read_bounded
 from bandit_engine.files.pdfs import Pdf
 from bandit_engine.lessons.covers import Cover, cover_of
+from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of
 from bandit_gui.learn.editor.editor import LessonEditor
@@ -16,6 +20,9 @@ from bandit_gui.services.unsaved import before_dropping
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.stepwise import Made, StepwiseDialog, on_thread
+
+_MANY_BYTES, _MANY_PAGES = 3_000_000, 50
 
 
 class PdfOpener:
@@ -28,7 +35,11 @@ class PdfOpener:
         self._screen, self._editor, self._own, self._show = screen, editor, own, show
 
     def open(self, path: Path) -> None:
-        self.take(Pdf.read(path), path.name)
+        take = partial(self.take, source=path.name)
+        if _is_slow_to_read(path):
+            self._with_progress(on_thread(partial(Pdf.read, path), 0.3), take)
+        else:
+            take(Pdf.read(path))
 
     def take(self, pdf: Pdf, source: str) -> None:
         go_on = partial(reporting, self._screen, partial(self._take, pdf, source))
@@ -74,10 +85,36 @@ class PdfOpener:
         return lecture_of(source, self._own) or in_hand
 
     def _start(self, pdf: Pdf, source: str) -> None:
-        path = self._own.add(lecture_from(pdf, source), file_name(Path(source).stem, "toml"))
-        self._edit(LessonFile(path, self._own))
-        pages = counted(len(pdf), "page")
-        tell(self._editor, Notice(f"{source} is now a lecture of {pages}, listed under Lectures."))
+        def prepare() -> LessonDraft:
+            draft = lecture_from(pdf, source)
+            draft.scene(0)  # It is unpacked once, and the editor would wait for that.
+            return draft
+
+        def store(draft: LessonDraft) -> LessonFile:
+            path = self._own.add(draft, file_name(Path(source).stem, "toml"))
+            return LessonFile(path, self._own, draft)
+
+        def in_steps() -> Generator[float, None, LessonFile]:
+            draft = yield from on_thread(prepare, 0.6)
+            return (yield from on_thread(partial(store, draft), 0.9))
+
+        def show(file: LessonFile) -> None:
+            self._edit(file)
+            what = f"a lecture of {counted(len(pdf), 'page')}"
+            tell(self._editor, Notice(f"{source} is now {what}, listed under Lectures."))
+
+        if _is_long(pdf):
+            self._with_progress(in_steps(), show)
+        else:
+            show(store(prepare()))
+
+    def _with_progress(
+        self, steps: Generator[float, None, Made], then: Callable[[Made], object]
+    ) -> None:
+        def finish(made: Made) -> None:
+            reporting(self._screen, partial(then, made))
+
+        StepwiseDialog(self._screen, "Opening the PDF", steps, finish).open()
 
     def _update(self, file: LessonFile, pdf: Pdf, source: str) -> None:
         self._edit(file)
@@ -86,3 +123,14 @@ class PdfOpener:
     def _edit(self, file: LessonFile) -> None:
         self._editor.open(file, 0)
         self._show()
+
+
+def _is_long(pdf: Pdf) -> bool:
+    return len(pdf.content) > _MANY_BYTES or len(pdf) > _MANY_PAGES
+
+
+def _is_slow_to_read(path: Path) -> bool:
+    with suppress(InputError):  # Reading says what is wrong.
+        content = read_bounded(path, _MANY_BYTES)
+        return len(content) > _MANY_BYTES or _is_long(Pdf(content))
+    return False

@@ -33,7 +33,6 @@ from bandit_gui.play.long_work import (
     chunks_without_draws,
     is_slow_to_read,
     is_slow_to_save,
-    on_thread,
     play_chunks,
     run_with_progress,
 )
@@ -43,7 +42,7 @@ from bandit_gui.services.unsaved import UnsavedWork, declare_work, why_not_kept
 from bandit_gui.widgets.commands import Command, Group, always, show_menu
 from bandit_gui.widgets.files import Use, ask_to_open, ask_where_to_save, file_name, reporting
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
-from bandit_gui.widgets.stepwise import ask_to_save_rows
+from bandit_gui.widgets.stepwise import ask_to_save_rows, on_thread
 
 _KEEP_AFTER_MS = 300
 _KEEP_WHILE_PLAYING_SECONDS = 10

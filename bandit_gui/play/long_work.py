@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +20,6 @@ SteppedWork = Generator[float, None, Outcome]  # It yields the share that is don
 
 MANY_ROUNDS = 5000
 _UNNOTICED_SECONDS = 0.1
-_THREADS = ThreadPoolExecutor(2)
 
 
 def is_slow_to_save(game: Game) -> bool:
@@ -53,13 +51,6 @@ def run_with_progress(
             StepwiseDialog(parent, title, steps, finish).open()
             return
     then(outcomes[0])
-
-
-def on_thread(task: Callable[[], Outcome], share: float) -> SteppedWork[Outcome]:
-    future = _THREADS.submit(task)
-    while not wait([future], 0.01).done:
-        yield share
-    return future.result()
 
 
 def play_chunks(chunks: Sequence[tuple[Agent, int]], share: float = 1) -> SteppedWork[None]:

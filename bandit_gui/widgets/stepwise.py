@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ from bandit_gui.widgets.notice import Notice, tell
 # It yields the share that is done, and returns a file's content.
 Steps = Generator[float, None, bytes]
 _SLICE_SECONDS = 0.012
+_THREADS = ThreadPoolExecutor(2)
 Made = TypeVar("Made")
 
 
@@ -79,6 +81,14 @@ class StepwiseDialog(Dialog):
         else:
             self.progress.setValue(round(share * self.progress.maximum()))
             self._timer.start()
+
+
+def on_thread(task: Callable[[], Made], share: float) -> Generator[float, None, Made]:
+    """Steps that wait for `task`, which must not touch Qt. Stopping them does not stop it."""
+    future = _THREADS.submit(task)
+    while not wait([future], 0.01).done:
+        yield share
+    return future.result()
 
 
 def ask_to_save_rows(parent: QWidget, title: str, name: str, rows: Table) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.toml_paths import KeyPath
+from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import OF_THE_REMOTE, LessonDraft
 from bandit_engine.lessons.figures import Figures
@@ -91,6 +92,10 @@ class LessonEditor(QWidget):
             self._file.take_outside_changes()
             return self._file
         return None
+
+    def lesson_at(self, path: Path) -> Lesson:
+        """Read a lesson, which is quicker for the file last edited."""
+        return self._file.lesson() if self._file and self._file.path == path else read_lesson(path)
 
     @property
     def draft(self) -> LessonDraft:

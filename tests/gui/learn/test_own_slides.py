@@ -27,6 +27,20 @@ def test_a_pdf_opens_as_a_lecture_and_its_pages_turn(launch, tmp_path):
     assert corner_colour(user.find("Page 2", PdfStage)) == (0, 0, 1)
 
 
+def test_a_long_pdf_opens_behind_a_progress_bar_that_can_stop_it(launch, tmp_path):
+    titles = [f"Topic {number}" for number in range(51)]
+    (path := tmp_path / "term.pdf").write_bytes(deck(*(f"{title}|words" for title in titles)))
+    user = launch()
+    user.window.open_path(path)
+    user.dialog.reject()
+    assert not user.window.learn.lecturing.has_lessons
+    user.window.open_path(path)
+    editor = user.window.learn.editor
+    user.wait_until(editor.isVisible)
+    assert user.dialog is None and editor.draft.titles == titles
+    assert [step.page for step in read_lesson(editor.file.path).steps] == list(range(51))
+
+
 def test_a_changed_pdf_updates_its_lecture_and_that_can_be_undone(launch, tmp_path):
     (path := tmp_path / "week.pdf").write_bytes(deck("Regret|a price", "Greedy|it sticks"))
     user = launch()
