@@ -463,11 +463,11 @@ def editing(user, name):
     follow_dialogs(user, "handout.pdf", 15)
     yield f"{name}: a handout"
     user.press("Ctrl+S")
-    follow_dialogs(user, "copy.toml")
+    follow_dialogs(user, f"{name}.toml")
     yield f"{name}: a copy"
     user.press("Ctrl+L")
     yield f"{name}: the list of lectures"
-    user.window.open_path(user.window.settings.home.with_name("copy.toml"))
+    user.window.open_path(user.window.settings.home.with_name(f"{name}.toml"))
     rest(user, PATIENCE)
     yield f"{name}: as a student"
     user.press(*["PgDown"] * 5)

@@ -8,6 +8,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Literal
 
 import msgspec
@@ -86,6 +87,11 @@ class Overlap:
 
     @classmethod
     def of(cls, old: Sequence[Item], new: Sequence[Item]) -> "Overlap":
+        return cls._of(tuple(old), tuple(new))
+
+    @classmethod
+    @lru_cache(maxsize=8)  # It compares every pair, and opening a lesson asks several times.
+    def _of(cls, old: tuple[Item, ...], new: tuple[Item, ...]) -> "Overlap":
         work = [[item for item in items if item.kind != "text"] for items in (old, new)]
         ours, theirs = work if all(work) else (list(old), list(new))
         pairs = [(ours[b], theirs[a]) for a, b in pair_up(ours, theirs, _recognition).items()]

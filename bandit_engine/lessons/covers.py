@@ -10,7 +10,7 @@ from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import lesson_bytes
 from bandit_engine.lessons.packed_scenes import scenes_of_kind
 
-_SLOW_FROM = 500_000  # Bytes.
+_SLOW_FROM = 100_000  # Bytes.
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bandit_gui.widgets.look import Look, borrowed_look, look, palette_of, style_sheet
+from bandit_gui.widgets.look import HAS_OWN_LOOK, Look, borrowed_look, look, palette_of, style_sheet
 
 _TYPE = QEvent.Type
 # All by which the event loop, or a new look for the app, sets an unshown widget to work.
@@ -30,6 +30,7 @@ class OwnLook(QObject):
     def set_look(self, new: Look) -> None:
         if new != self._look:
             self._look = new
+            self._window.setProperty(HAS_OWN_LOOK, True)
             with self.applied():
                 self._window.setPalette(palette_of(new.theme))
                 self._window.setStyleSheet(style_sheet(new))

@@ -34,7 +34,7 @@ from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH
 from bandit_gui.widgets.look import Look
 from bandit_gui.widgets.notice import Notice, tell
-from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
+from bandit_gui.widgets.stepwise import Steps, StepwiseDialog, on_thread
 
 _WIDE_PAGE = QSizeF(800, 450)  # In points.
 _SHAPES = 1, 2.4  # The widths for a height of 1 that a slide of ours can take from a PDF.
@@ -107,8 +107,8 @@ def handout_steps(lesson: Lesson, *, answers: bool) -> Steps:
     content = bytes(buffer.data().data())
     if drawn == len(pages):
         return content
-    yield 1
-    return joined([(pdf.content if pdf else content, page) for pdf, page in pages])
+    sources = [(pdf.content if pdf else content, page) for pdf, page in pages]
+    return (yield from on_thread(partial(joined, sources), 1))
 
 
 def _leads_up_to(step: Step, following: Sequence[Step]) -> bool:

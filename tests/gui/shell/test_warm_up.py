@@ -4,7 +4,7 @@ from bandit_gui.shell import warm_up
 
 def test_once_warm_the_course_opens_with_no_file_to_read(launch, monkeypatch):
     monkeypatch.setattr(warm_up.gc, "freeze", lambda: None)  # This window is to be collected.
-    reading.course_lesson.cache_clear()
+    reading.read_course.cache_clear()
     user = launch()
     warming = warm_up.WarmUp(user.window)
     user.wait_until(lambda: not warming.busy)
