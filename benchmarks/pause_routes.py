@@ -369,7 +369,8 @@ def tables(user):
             if use == "Watch":
                 user.press("T", "Right", "Space")
                 run_for(2)
-                user.press("Space", "Ctrl+N", "Esc")
+                user.press("Space", "Ctrl+N")
+                close_dialogs(user)
             else:
                 user.type("Runs", "64")
                 run_for(2)

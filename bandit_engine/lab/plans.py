@@ -93,7 +93,7 @@ class ExperimentPlan:
         """One line for each policy, or none if there is no sweep."""
         return self.sweep.lines(self.jobs) if self.sweep else ()
 
-    @property
+    @cached_property
     def sweep_jobs(self) -> tuple[Job, ...]:
         """The jobs of all the sweep's points, without repeats."""
         return tuple(dict.fromkeys(job for line in self.sweep_lines for job in line.jobs))

@@ -64,8 +64,9 @@ def _shown_jobs(experiment: Experiment, view: View) -> Sequence[Job]:
 
 
 def _false_alarm_jobs(experiment: Experiment, view: View) -> list[Job]:
-    shown = _shown_jobs(experiment, view)
-    return [job for job in experiment.equal_means_jobs(view) if job not in shown]
+    jobs = experiment.equal_means_jobs(view)
+    shown = set(_shown_jobs(experiment, view) if jobs else ())
+    return [job for job in jobs if job not in shown]
 
 
 class ExperimentPlot(ChartCard):

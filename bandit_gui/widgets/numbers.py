@@ -40,7 +40,7 @@ class NumbersTable(QTableView):
         """A `whole` table asks for the width of all its columns."""
         super().__init__()
         self._whole = whole
-        self._longest: list[int] = []  # In a long table, the row to measure for each column.
+        self._longest: list[int] = []  # In a large table, the row to measure for each column.
         self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
@@ -65,7 +65,8 @@ class NumbersTable(QTableView):
     def show_rows(self, rows: Table) -> None:
         self._model.beginResetModel()
         self._model.rows = rows
-        self._longest = _longest_cells(rows) if len(rows) > _MEASURED_ROWS else []
+        is_large = len(rows) > 1 and max(len(rows), len(rows[0])) > _MEASURED_ROWS
+        self._longest = _longest_cells(rows) if is_large else []
         self._model.endResetModel()
         self._fit_columns()
 
