@@ -3,10 +3,10 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from bandit_gui.widgets.growth import enlarged_sheet, growth
+from bandit_gui.widgets.growth import growth
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, row
-from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.look import enlarged_rules, look, scaled
 from bandit_gui.widgets.reflow import Stacking
 
 # Below this width the name gives its room to the toolbar. It is the same for every screen, so that
@@ -27,7 +27,7 @@ class Header(QFrame):
 
     def fit_type(self) -> None:
         """In a large window the name and the tabs grow, as the pages under them do."""
-        sheet = enlarged_sheet(factor) if (factor := growth(self)) > 1 else ""
+        sheet = enlarged_rules(look(), factor) if (factor := growth(self)) > 1 else ""
         if sheet != self._name.styleSheet():
             for part in (self._name, self._tabs):
                 part.setStyleSheet(sheet)

@@ -188,30 +188,38 @@ def style_sheet(new: Look) -> str:
     sheet = re.sub(
         r"(?<=font-size: )\d+", lambda size: str(max(int(size[0]), new.least_type)), sheet
     )
-    roomy = _roomy_rules(sheet, new.zoom)
     sheet = re.sub(
         r"(\d+)px", lambda length: f"{max(1, round(int(length[1]) * new.zoom))}px", sheet
     )
-    return Template(sheet).substitute(tokens) + roomy
+    return Template(sheet).substitute(tokens) + _roomy_rules(new)
 
 
-def _roomy_rules(sheet: str, zoom: float) -> str:
+def enlarged_rules(shown: Look, factor: float, form: str = "{}") -> str:
+    """Rules that make each size of type so many times larger. `form` wraps each selector."""
+    return "".join(
+        f"{form.format(selector.strip())} "
+        f"{{ font-size: {round(max(int(size), shown.least_type) * factor * shown.zoom)}px; }}\n"
+        for selectors, size in _type_rules()
+        for selector in selectors.split(",")
+    )
+
+
+def _roomy_rules(shown: Look) -> str:
     """Larger type inside a widget that is named ROOMY, and larger still in its SPARSE parts.
 
     They are in the app's sheet, since one on a whole screen makes each new look four times as slow.
     """
     sparse = f'[{SPARSE}="true"]'
-    return "\n".join(
-        f"#{ROOMY} {form.format(selector.strip())} "
-        f"{{ font-size: {round(int(size) * growth * zoom)}px; }}"
-        for form, growth in (
-            ("{}", ROOMY_GROWTH),
-            (f"{sparse} {{}}", _SPARSE_GROWTH),
-            (f"{{}}{sparse}", _SPARSE_GROWTH),
-        )
-        for selectors, size in _TYPE_RULE.findall(sheet)
-        for selector in selectors.split(",")
+    return (
+        enlarged_rules(shown, ROOMY_GROWTH, f"#{ROOMY} {{}}")
+        + enlarged_rules(shown, _SPARSE_GROWTH, f"#{ROOMY} {sparse} {{}}")
+        + enlarged_rules(shown, _SPARSE_GROWTH, f"#{ROOMY} {{}}{sparse}")
     )
+
+
+@cache
+def _type_rules() -> list[tuple[str, str]]:
+    return _TYPE_RULE.findall((RESOURCES / "themes/style.qss").read_text(encoding="utf-8"))
 
 
 @cache
