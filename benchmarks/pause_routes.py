@@ -203,6 +203,10 @@ def lectures(user):
 def largest_game(user):
     controller = user.play.controller
 
+    def move_a_mean():
+        user.press("Shift+Down")
+        user.wait_until(controller.can_undo)
+
     def played_on():
         rest(user)
         user.wait_until(lambda: not controller.busy, PATIENCE)
@@ -248,7 +252,7 @@ def largest_game(user):
     for name, edit in (
         ("another pull", lambda: controller.edit(what_if.force_pull, ROUNDS - 2000, other)),
         ("another first payout", lambda: controller.edit(what_if.change_payout, 1, paid)),
-        ("moving a mean", lambda: controller.move_mean(0, 0.5, object())),
+        ("moving a mean", move_a_mean),
         ("removing an agent", controller.remove_followed),
     ):
         controller.prepare_edit(edit)

@@ -252,6 +252,10 @@ class Controller(Guessing):
         """Why no true mean can be moved now, or "" if one can."""
         return why_means_stay(self._game)
 
+    def steps_before_moving(self) -> list[Callable[[], None]]:
+        """Work that `move_mean` would do at once: a saved game's agents play up to the cursor."""
+        return [partial(agent.play_chunk_of, self._game.round) for agent in self._game.agents]
+
     def move_mean(self, machine: int, mean: float, gesture: object) -> None:
         """Change a machine's true mean. One Undo takes back all the moves of one `gesture`."""
         self.settle()

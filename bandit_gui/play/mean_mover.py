@@ -31,6 +31,9 @@ class MeanMover(QObject):
         self._gesture: object = None
         self._timer = QTimer(self, singleShot=True, interval=_APPLY_EVERY_MS)
         self._timer.timeout.connect(self._apply)
+        self._steps: list[Callable[[], None]] = []  # Taken one a turn, ahead of the first change.
+        self._stepping = QTimer(self, singleShot=True, interval=1)
+        self._stepping.timeout.connect(self._take_a_step)
         machines.legend.offers_drag = True
         self._rows.setMouseTracking(True)
         self._rows.installEventFilter(self)
@@ -102,7 +105,14 @@ class MeanMover(QObject):
             self._controller.tell(obstacle)
             return False
         self._machine, self._gesture = machine, gesture
+        self._steps = self._controller.steps_before_moving()
+        self._stepping.start()
         return True
+
+    def _take_a_step(self) -> None:
+        if self._steps:
+            self._steps.pop()()
+            self._stepping.start()
 
     def _hold(self, mean: float) -> None:
         least, most = self._controller.snapshot.payout.mean_range
@@ -113,6 +123,7 @@ class MeanMover(QObject):
     def _apply(self) -> None:
         mean, truth = self._mean, self._controller.snapshot.truth
         self._timer.stop()
+        self._steps.clear()
         self._show(None)
         if mean is None or self._machine is None or (truth and truth.means[self._machine] == mean):
             return
@@ -126,4 +137,5 @@ class MeanMover(QObject):
 
     def _forget(self) -> None:
         self._machine = self._y_to_value = None
+        self._steps.clear()
         self._show(None)

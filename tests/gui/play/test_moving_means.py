@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from bandit_engine import new_game
-from bandit_engine.saved_games import read_game
+from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.world.changing import ChangingMachines
 from bandit_engine.world.machines import Machines
 from bandit_engine.world.recorded import RecordedMachines
@@ -134,3 +134,17 @@ def test_the_window_looks_the_same_whatever_the_unreported_payouts(launch):
         timeline = user.play.play_controls.timeline
         shown.append((user.all_words(user.play), user.scores(), timeline.grab().toImage()))
     assert shown[0] == shown[1]
+
+
+def test_a_saved_games_agents_catch_up_while_a_mean_is_held(launch, tmp_path):
+    game = new_game([0.3, 0.7], ["ucb", "thompson"], rounds=2100, seed=1)
+    game.seek(2100)
+    (path := tmp_path / "long.bandit").write_bytes(game_bytes(SavedGame(game, 1500)))
+    user = launch()
+    user.window.open_path(path)
+    user.wait_until(lambda: user.game.round == 1500)
+    unfollowed = user.game.agents[1]
+    assert 1024 in unfollowed._unplayed
+    for step in user.play.controller.steps_before_moving():
+        step()
+    assert 1024 not in unfollowed._unplayed
