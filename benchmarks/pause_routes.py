@@ -28,7 +28,7 @@ from benchmarks.pause_meter import own_clock, run_for
 
 ROUNDS = inputs.ROUNDS
 TEN = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.85]
-PLAYBACK_SECONDS = 5
+PLAYBACK_SECONDS = 10
 PATIENCE = 2  # Seconds, after which work that comes in even steps is stopped.
 
 
@@ -38,7 +38,7 @@ def made(user, write, suffix):
     return user.prepared(path)
 
 
-def rest(user, seconds=600):
+def rest(user, seconds=None):
     """Until no progress shows and no worker is busy."""
     run_for(0.05)
     user.wait_until(

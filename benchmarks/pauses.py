@@ -27,6 +27,7 @@ from tests.gui import tour
 from tests.gui.user import User
 
 LONGEST, WORTH_LISTING = 0.25, 0.15
+HANG_SECONDS = 900
 STALL, MOST_STALLED = 0.033, 0.02
 TOUR = {f"tour-{route.__name__}": route for route in (*tour.SCREENS, *tour.DIALOGS)}
 PARTS = TOUR | {route.__name__: route for route in pause_routes.ROUTES}
@@ -39,10 +40,12 @@ class TimedUser(User):
         super().__init__(window, None)
         self.meter, self.inputs = meter, inputs
 
-    def wait_until(self, condition, seconds=600):
-        deadline = time.monotonic() + seconds
-        while not condition() and time.monotonic() < deadline:
+    def wait_until(self, condition, seconds=None):
+        """Or until `seconds` have passed."""
+        deadline = time.monotonic() + (HANG_SECONDS if seconds is None else seconds)
+        while not (met := condition()) and time.monotonic() < deadline:
             run_for(0.02)
+        assert met or seconds is not None, "The window never got there."
 
     def return_to_window(self):
         run_for(0.005)
@@ -85,9 +88,10 @@ def walk(name, user, options):
         figures = f"{worst.seconds:5.2f} s, {max(pause.cpu for pause in pauses):5.2f} s of CPU"
         missed, listed = worst.seconds > LONGEST, worst.seconds > WORTH_LISTING
         if PARTS[name] in pause_routes.PLAYBACK:
-            lengths = [pause.seconds for pause in pauses]
-            share = sum(length for length in lengths if length > STALL) / sum(lengths)
-            figures += f", {share:5.1%} in stalls"
+            played = sum(pause.seconds for pause in pauses)
+            share = sum(pause.seconds for pause in pauses if pause.seconds > STALL) / played
+            working = sum(pause.cpu for pause in pauses if pause.cpu > STALL) / played
+            figures += f", {share:5.1%} in stalls, {working:5.1%} by CPU"
             missed, listed = missed or share > MOST_STALLED, True
         if listed or options.all:
             print(f"{'!' if missed else ' '} {figures}: {stop}")
