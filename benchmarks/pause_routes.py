@@ -146,7 +146,7 @@ def playback_worlds(user):
     for name, world, policies in (
         ("drift", ChangingMachines(TEN, drift=0.001), ("sliding_ucb", "ucb")),
         ("batches", Machines(TEN, batch=100), four),
-        ("naming the best", Machines(TEN, goal="name_the_best"), ("sequential_halving", "ucb")),
+        ("naming the best", ten.with_goal("name_the_best"), ("sequential_halving", "ucb")),
         ("the mind reader", House("mind_reader"), ("exp3", "ucb")),
         ("the twin", House("twin"), ("ucb", "exp3")),
         ("fitted lines", sloping_world(10, "gaussian"), ("linear_thompson",)),
@@ -422,8 +422,9 @@ def hand_ins(user):
 
 
 def sheets(user):
+    user.click("Watch")
     user.press("Right", "E")
-    user.click("Make a sheet for a class…")
+    user.click("Make an exercise sheet…")
     sheet = user.dialog
     for switch, _ in sheet.questions:
         switch.setChecked(True)
