@@ -87,7 +87,8 @@ def long_table(path):
     path.write_text("\n".join(["shop,spent", *map("S{},{:.4f}".format, shops, spent)]))
 
 
-def wide_table(path, rows=20_000, columns=200):
+def wide_table(path, rows=20_000, columns=199):
+    """With the constant, it has the most features."""
     features = np.random.default_rng(1).normal(size=(rows, columns))
     header = ",".join([*(f"x{n}" for n in range(columns)), "label"])
     cells = np.column_stack([features, features[:, :3].argmax(axis=1)])

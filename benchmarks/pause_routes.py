@@ -366,6 +366,7 @@ def tables(user):
             if not user.dialog.confirm.isEnabled():
                 user.click("Each row has one right machine, in “label”")
                 user.wait_until(lambda: not user.dialog.is_reading)
+            assert user.dialog.confirm.isEnabled(), user.all_words(user.dialog)
             yield f"{name}: reading"
             user.click(use)
             run_for(3)
