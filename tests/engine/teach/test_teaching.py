@@ -15,6 +15,7 @@ from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
+from tests.tours import toured
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
 
@@ -206,7 +207,7 @@ def test_the_review_knows_only_the_persons_past():
     assert done.thompson_chances[:, 0] == pytest.approx([1 / 2, 1 / 3, 1 / 6], abs=1e-3)
 
 
-@pytest.mark.parametrize("payout", PAYOUTS)
+@pytest.mark.parametrize("payout", toured(PAYOUTS, "bernoulli"))
 @pytest.mark.parametrize("name", POLICIES)
 def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout):
     means = (0.3, 0.7) if name == "bayes_optimal" else (0.3, 0.7, 0.5)

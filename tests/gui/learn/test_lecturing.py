@@ -226,7 +226,7 @@ def test_the_first_class_shows_what_it_says(launch):
 
 def tabbed_to(user):
     names = set()
-    for _ in range(25):
+    for _ in range(40):  # More than once round.
         user.press("Tab")
         focused = user.window.focusWidget()
         names.add(focused.accessibleName() or focused.text())
