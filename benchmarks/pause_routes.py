@@ -48,9 +48,8 @@ def rest(user, seconds=None):
     user.return_to_window()
 
 
-def follow_dialogs(user, name="saved", seconds=PATIENCE):
-    """Through progress and the choice of a file, to the end."""
-    front = user.dialog if not isinstance(user.dialog, QFileDialog | StepwiseDialog) else None
+def follow_dialogs(user, name="saved", seconds=PATIENCE, front=None):
+    """Through progress and the choice of a file, until only the dialog `front` is left."""
     run_for(0.05)
     while (dialog := user.dialog) and dialog is not front:
         if isinstance(dialog, QFileDialog):
@@ -198,6 +197,7 @@ def lectures(user):
             yield f"{name}, slide {slides.slide.index + 1}"
             slides.forward()
         slides.end()
+        yield f"{name}, its end"
 
 
 def largest_game(user):
@@ -437,7 +437,7 @@ def sheets(user):
         for button in sheet.saves:
             button.click()
             user.wait_until(lambda: not isinstance(user.dialog, StepwiseDialog), 10)
-            follow_dialogs(user, f"sheet.{suffix}", 0)
+            follow_dialogs(user, f"sheet.{suffix}", 0, sheet)
             yield f"{button.text()} {suffix}"
 
 
