@@ -26,7 +26,7 @@ from bandit_engine.base.errors import WorkerStartError
 from bandit_engine.processes import interrupts
 
 _SIZE = limits.Limit(1, 10_000, "A pool has {} workers")
-_ENDED = "A worker process ended."
+_EXIT_SECONDS = 1  # A worker's pipe closes a moment before it has an exit code.
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -51,7 +51,7 @@ class WorkerPool(Executor):
         self._idle: LifoQueue[_Worker] = LifoQueue()
         self._unfinished: list[Future[Any]] = []
         self._lock = threading.Lock()
-        self._broken = False
+        self._broken = ""  # Why it takes no more work.
         self._dismiss = weakref.finalize(self, _dismiss, self._workers)
         atexit.register(self._dismiss)  # Ahead of multiprocessing, which waits for its children.
 
@@ -64,7 +64,7 @@ class WorkerPool(Executor):
     ) -> Future[Value]:
         with self._lock:
             if self._broken:
-                raise BrokenExecutor(_ENDED)
+                raise BrokenExecutor(self._broken)
             self._unfinished = [task for task in self._unfinished if not task.done()]
             if self._dismiss.alive and self._size > len(self._workers) <= len(self._unfinished):
                 self._start_worker()
@@ -108,13 +108,13 @@ class WorkerPool(Executor):
 
     def _hand_over(self, work: Callable[[], Value]) -> Value:
         if self._broken:
-            raise BrokenExecutor(_ENDED)
+            raise BrokenExecutor(self._broken)
         question, worker = pickle.dumps(work), self._idle.get()
         try:
             answer = worker.ask(question)
         except (EOFError, OSError):
-            self._kill_all()
-            raise BrokenExecutor(_ENDED) from None
+            self._kill_all(dead=worker)
+            raise BrokenExecutor(self._broken) from None
         finally:
             self._idle.put(worker)
         outcome: Value
@@ -123,9 +123,10 @@ class WorkerPool(Executor):
             raise outcome from RuntimeError(f"In a worker process:\n{trace}")
         return outcome
 
-    def _kill_all(self) -> None:
+    def _kill_all(self, dead: "_Worker | None" = None) -> None:
         with self._lock:
-            self._broken = True
+            # Only the first to die tells why: the rest are killed here.
+            self._broken = self._broken or (dead.ending() if dead else "The pool was given up.")
             for worker in self._workers:
                 with suppress(PermissionError):  # On Windows, it is already on its way out.
                     worker.process.kill()
@@ -148,6 +149,10 @@ class _Worker:
             self._has_started = True
         self.pipe.send_bytes(question)
         return self._receive()
+
+    def ending(self) -> str:
+        self.process.join(_EXIT_SECONDS)
+        return f"A worker process died with exit code {self.process.exitcode}."
 
     def _receive(self) -> bytes:
         if self.process.sentinel in wait([self.pipe, self.process.sentinel]):

@@ -97,9 +97,9 @@ class Background(QObject):
             while future := next((each for each in self._running if each.done()), None):
                 self._deliver(future)
             self._start_waiting()
-        except BrokenExecutor:
+        except BrokenExecutor as error:
             owners = sorted({type(task.owner).__name__ for task in self._running.values()})
-            _log.error("A worker process died. At work for: %s", ", ".join(owners) or "nothing")
+            _log.error("%s At work for: %s", error, ", ".join(owners) or "nothing")
             self._fail_all(_DIED)
         except WorkerError as error:
             _log.exception("Worker processes failed")

@@ -129,7 +129,7 @@ def test_the_app_runs_where_no_log_can_be_written(tmp_path):
 
 def test_a_workers_error_and_its_death_are_logged(application, qtbot, caplog, path):
     background, failures = Background(application), []
-    works = partial(Fraction, 1, 0), partial(divmod, 1, 0), partial(os._exit, 1)
+    works = partial(Fraction, 1, 0), partial(divmod, 1, 0), partial(os._exit, 7)
     for count, work in enumerate(works, start=1):
         background.submit(background, work, print, failures.append)
         qtbot.waitUntil(lambda count=count: len(failures) == count, timeout=HANG_SECONDS * 1000)
@@ -138,5 +138,5 @@ def test_a_workers_error_and_its_death_are_logged(application, qtbot, caplog, pa
     file = LogFile(path)
     for record in caplog.records:
         file.handle(record)
-    for words in ("Fraction(1, 0)", "division or modulo by zero", "A worker process died"):
+    for words in ("Fraction(1, 0)", "division or modulo by zero", "died with exit code 7"):
         assert words in path.read_text("utf-8")
