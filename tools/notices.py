@@ -4,15 +4,16 @@ import json
 import shutil
 import subprocess
 import sysconfig
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-QT_NOTICE = """\
-Qt and Qt for Python (PySide6, Shiboken6) are copyright The Qt Company Ltd. and others. They are
-used unchanged under the GNU Lesser General Public License, version 3: see LGPL-3.0.txt and
-GPL-3.0.txt. Their libraries are separate files in _internal (on macOS, in Contents/Frameworks),
-which you may replace with your own builds. Their source is at https://code.qt.io.
+CREDITS = tomllib.loads((ROOT / "resources/credits.toml").read_text("utf-8"))
+QT_NOTICE = f"""\
+{CREDITS["qt_notice"]}
+See LGPL-3.0.txt and GPL-3.0.txt. Their libraries are separate files in _internal (on macOS, in
+Contents/Frameworks), and their source is at https://code.qt.io.
 Qt-third-party.txt has the notices of other people's code inside Qt.
 """
 RUST_NOTICE = """\

@@ -18,8 +18,9 @@ class Credit(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Credits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """All that About gives credit to, apart from Python and Qt."""
+    """All that About gives credit to, apart from Python."""
 
+    qt_notice: str
     fonts: tuple[Credit, ...]
     libraries: tuple[Credit, ...]
 

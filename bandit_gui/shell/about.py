@@ -23,10 +23,6 @@ from bandit_gui.widgets.look import scaled, theme
 
 _MOTTO = "Learn multi-armed bandits by playing them."
 _OURS = "© 2026 The Bandit Arcade contributors. Free to use, change and share under the {} licence."
-_QT = (
-    "Qt and Qt for Python are © The Qt Company Ltd. and others. They are used unchanged under the "
-    "GNU Lesser General Public License, version 3, and you may replace them with your own builds."
-)
 _PYTHON = Credit("Python", "The language", "PSF-2.0")
 _TOOLKIT = Credit("Qt", "The window", "LGPL-3.0-only")
 
@@ -75,7 +71,7 @@ def _page() -> str:
     libraries += [(each, version_of(each)) for each in listed.libraries]
     return (
         f"<p>{_OURS.format(_linked('MIT'))}</p>"
-        f"<p style='color: {theme().muted}'>{_QT} {_where_the_texts_are()}</p>"
+        f"<p style='color: {theme().muted}'>{listed.qt_notice} {_where_the_texts_are()}</p>"
         f"<table width='100%' cellspacing='0' cellpadding='{scaled(3)}'>"
         f"{_rows('Fonts', ((font, '') for font in listed.fonts))}"
         f"{_rows('Libraries', libraries)}</table>"
