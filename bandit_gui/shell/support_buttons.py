@@ -23,7 +23,9 @@ def copy_button(title: str, text: Callable[[], str]) -> Button:
 
 def log_button(home: Path) -> Button:
     def show() -> None:
-        if not (path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))):
+        if not path.exists():
+            show_error(button, f"There is no log. It was deleted, or cannot be written:\n\n{path}")
+        elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent)):
             show_error(button, f"The log could not be shown. Its place is:\n\n{path}")
 
     path = log_path(home)

@@ -60,6 +60,7 @@ def test_about_leads_to_the_log_or_says_where_it_belongs(launch, monkeypatch):
     log = user.window.settings.home / "logs/log.txt"
     user.command("About Bandit Arcade")
     user.click("Show the log")
+    assert "There is no log" in user.dialog.text()
     assert str(log) in user.dialog.text() and not opened
     user.press("Esc")
     log.parent.mkdir(parents=True)
