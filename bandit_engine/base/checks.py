@@ -46,7 +46,9 @@ def real(value: object, name: str) -> float:
 def path(value: object) -> Path:
     if not isinstance(value, str | PathLike):
         raise refusal("path", "the path of a file", value)
-    return Path(value)
+    given = Path(value)
+    # Only a bare ~ is the home folder: a file's name may start with one, as ~$book.xlsx does.
+    return given.expanduser() if given.parts[:1] == ("~",) else given
 
 
 def switch(value: object, name: str) -> bool:

@@ -17,6 +17,8 @@ class Limit:
     def check(self, value: int) -> int:
         if is_whole(value) and self.least <= value <= self.most:
             return int(value)
+        if isinstance(value, float) and value % 1 == 0 and self.least <= value <= self.most:
+            raise InputError(f"{self}, not {value}. Write it as a whole number: {int(value)}.")
         # Python will not write out an int of thousands of digits.
         given = f"{max(-(10**30), min(int(value), 10**30)):,}" if is_whole(value) else repr(value)
         raise InputError(f"{self}, not {given}." if len(given) <= 30 else f"{self}.")

@@ -38,15 +38,15 @@ def read_own_policy(path: Path | str, class_name: str | None = None) -> OwnPolic
     >>> policy.label, policy.classes
     ('mine.py', ('First',))
     """
-    path = checks.path(path)
+    path, typed = checks.path(path), str(Path(path))
     is_notebook = path.suffix.lower() == notebooks.SUFFIX
     source = _source(path, is_notebook)
-    resolved = path.expanduser().resolve()
+    resolved = path.resolve()
     helpers = helper_sources(resolved, source)
     classes, usual = policies_in(source, helpers.values())
     if is_notebook and len(classes) > 1:
         usual = ""  # A notebook's last cell is as often an experiment as the answer.
-    own = OwnPolicy(path.name, source, resolved, tuple(helpers.items()), str(path), classes, usual)
+    own = OwnPolicy(path.name, source, resolved, tuple(helpers.items()), typed, classes, usual)
     if class_name is None:
         return own
     if not checks.instance(class_name, str, "class_name").isidentifier():
@@ -69,9 +69,9 @@ def own_policy_as_typed(text: str) -> OwnPolicy | None:
 
 def _source(path: Path, is_notebook: bool) -> bytes:
     try:
-        with path.expanduser().open("rb") as file:
+        with path.open("rb") as file:
             source = file.read((LARGEST_NOTEBOOK if is_notebook else LARGEST_SOURCE) + 1)
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", "No such file or directory")
         raise InputError(f"{path.name} cannot be opened: {reason}.") from None
     if len(source) > LARGEST_NOTEBOOK:

@@ -196,3 +196,18 @@ def test_an_own_policy_plays_its_own_code_in_a_game(tmp_path):
     game.add_agent(own)
     game.seek(30)
     assert [list(game.snapshot(player).followed.pulls) for player in (0, 1)] == [[1, 29]] * 2
+
+
+def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    for name in ("yields.csv", "~yields.csv"):
+        (tmp_path / name).write_text("diet,grams\noats,210\nrye,305\noats,250\nrye,240\n", "utf-8")
+    for path in ("~/yields.csv", "~yields.csv"):
+        assert list(bandit_engine.read_data(path).means) == [230, 272.5]
+
+
+def test_a_count_written_as_a_float_is_told_how_to_write_it():
+    with pytest.raises(bandit_engine.InputError, match=r"as a whole number: 10000\.$"):
+        bandit_engine.simulate([0.5, 0.6], ["ucb"], rounds=1e4)
