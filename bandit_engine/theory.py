@@ -217,7 +217,7 @@ def exact_regret(machines: World, policy: Policy, rounds: int) -> float | None:
     """
     machines, policy = as_world(machines), as_policy(policy)
     rounds = limits.Limit(1, 10**18, "A horizon has {} rounds").check(rounds)
-    formula = _EXACT_REGRETS.get(policy.name)
+    formula = None if policy.is_users_subclass() else _EXACT_REGRETS.get(policy.name)
     return formula(machines, policy, rounds) if formula else None
 
 

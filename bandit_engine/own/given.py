@@ -24,6 +24,7 @@ def given_policy(given: GivenPolicy) -> Policy:
     """From a policy, its name, a file as the command line takes it, or a class of the user's."""
     if isinstance(given, Policy):
         if type(given).explain is not Policy.explain:
+            _refuse_unused_choosing(type(given))
             return given
         # A student's subclass. Mine() says no more than Mine, unless it holds values.
         if vars(given):
@@ -40,6 +41,11 @@ def given_policy(given: GivenPolicy) -> Policy:
         return _of_class(given)
     if isinstance(given, partial) and isinstance(given.func, type):
         return _with_values(_of_class(given.func), given)
+    if getattr(given, "__name__", "") == "<lambda>":
+        raise InputError(
+            "Give the class in place of a lambda. To set a parameter, give "
+            "functools.partial(Mine, name=value)."
+        )
     if inspect.isroutine(given):
         raise InputError(
             f"{given.__name__} is a function, and a policy is a class with __init__(self, n_arms), "
@@ -61,7 +67,22 @@ def given_policies(given: Iterable[GivenPolicy]) -> tuple[Policy, ...]:
 def _of_class(kind: type) -> OwnPolicy:
     if kind in POLICIES.values():
         raise InputError(f"{kind.__name__} is built in, so give it as {kind.__name__}().")
+    _refuse_unused_choosing(kind)
     return own_policy_of(kind)
+
+
+def _refuse_unused_choosing(kind: type) -> None:
+    """A built-in policy's subclass would play its parent's rule under the student's name."""
+    parent = next((each for each in kind.__mro__ if each in POLICIES.values()), None)
+    if (
+        parent
+        and hasattr(kind, "select_arm")
+        and inspect.getattr_static(kind, "scores") is inspect.getattr_static(parent, "scores")
+    ):
+        raise InputError(
+            f"{kind.__name__} derives from {parent.__name__}, which never calls select_arm. "
+            f"Leave out ({parent.__name__}), or change the rule in scores(self, seen, draws)."
+        )
 
 
 def _with_values(own: OwnPolicy, given: partial[object]) -> OwnPolicy:

@@ -61,6 +61,7 @@ __all__ = [
     "UCBTuned",
     "as_policies",
     "as_policy",
+    "is_registered",
 ]
 
 _IN_ORDER: tuple[type[Policy], ...] = (
@@ -125,6 +126,11 @@ def as_policy(policy: Policy | str) -> Policy:
             raise InputError(f"{key} is given twice for {kind.name}.")
         values[key] = kind.parameters()[key].parse(text, key)
     return kind(**values)
+
+
+def is_registered(policy: Policy) -> bool:
+    """Whether its name leads back to its class, as a subclass's inherited name does not."""
+    return POLICIES.get(policy.name) is type(policy)
 
 
 def settings_in(text: str) -> list[str]:

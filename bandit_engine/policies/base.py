@@ -162,6 +162,11 @@ class Policy(ABC):
 
     # For the theory and the lessons.
 
+    @classmethod
+    def is_users_subclass(cls) -> bool:
+        """Its rule may be any, so it has neither its parent's name nor its guarantees."""
+        return not cls.__module__.startswith("bandit_engine.")
+
     def theorem_alpha(self) -> float | None:
         """Its α, if it is the rule that the UCB theorem and its proof are about."""
         return None
@@ -213,12 +218,19 @@ class Policy(ABC):
         shown = [f"{p.symbol} = {p.shown(value)}" for _, p, value in stated]
         if swept in self.parameters():
             shown.append(f"{self.parameters()[swept].symbol} varies")
-        return f"{self.title} ({', '.join(shown)})" if shown else self.title
+        title = self._named("title")
+        return f"{title} ({', '.join(shown)})" if shown else title
 
     def __str__(self) -> str:
         """As the command line takes it: `ucb:alpha=3`."""
         shown = [f"{name}={p.text(value)}" for name, p, value in self._stated_parameters()]
-        return f"{self.name}:{','.join(shown)}" if shown else self.name
+        name = self._named("name")
+        return f"{name}:{','.join(shown)}" if shown else name
+
+    def _named(self, attribute: str) -> str:
+        kind = type(self)
+        is_unnamed = self.is_users_subclass() and attribute not in vars(kind)
+        return kind.__name__ if is_unnamed else getattr(self, attribute)
 
     def _stated_parameters(self) -> list[tuple[str, Parameter, float]]:
         return [

@@ -55,7 +55,8 @@ class Exp3(Lottery):
         return self.eta or math.sqrt(2 * math.log(count) / (setting.rounds * count))
 
     def theorem_eta(self, setting: Setting) -> float | None:
-        return None if self._padding(setting) else self.learning_rate(setting)
+        is_other_rule = self._padding(setting) or self.is_users_subclass()
+        return None if is_other_rule else self.learning_rate(setting)
 
     def _padding(self, setting: Setting) -> float:
         """What is added to a chance before a loss is divided by it."""

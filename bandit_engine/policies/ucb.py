@@ -55,11 +55,11 @@ class UCB(Optimist):
         return self.alpha <= 1
 
     def label_varying(self, swept: str) -> str:
-        is_ucb1 = self.alpha == UCB1_ALPHA and swept != "alpha"
+        is_ucb1 = self.alpha == UCB1_ALPHA and swept != "alpha" and not self.is_users_subclass()
         return "UCB1 (α = 4)" if is_ucb1 else super().label_varying(swept)
 
-    def theorem_alpha(self) -> float:
-        return self.alpha
+    def theorem_alpha(self) -> float | None:
+        return None if self.is_users_subclass() else self.alpha
 
     def scores(self, seen: Evidence, draws: Floats | None) -> Floats:
         bounds = seen.radii(self.alpha)

@@ -67,7 +67,7 @@ def extreme_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) ->
 
 def _bad_regrets(world: World, policy: Policy, rounds: Ints, mean: Floats) -> Floats:
     worst = worst_regrets(world, rounds)
-    if policy.can_get_stuck:
+    if policy.can_get_stuck or policy.is_users_subclass():
         return worst
     # It recovers from bad luck on the first means, but perhaps not from what they do next.
     moved = np.zeros(len(rounds))

@@ -24,7 +24,7 @@ from bandit_engine.play.archive.tables import (
     PolicyTable,
 )
 from bandit_engine.play.game import Game
-from bandit_engine.policies import Policy
+from bandit_engine.policies import Policy, is_registered
 from bandit_engine.rounds.agents import Agent
 from bandit_engine.rounds.players import Player, Recording
 from bandit_engine.rounds.shortcuts import Shortcut
@@ -156,4 +156,7 @@ def _policy_table(policy: Policy | None) -> PolicyTable | None:
         return None
     if policy.is_own:
         return PolicyTable(policy.name, file=policy.label)
+    if not is_registered(policy):  # It would open as its parent.
+        name = type(policy).__name__
+        raise InputError(f"To save this game, give it the class {name}, not an object of it.")
     return PolicyTable(policy.name, {name: getattr(policy, name) for name in policy.parameters()})

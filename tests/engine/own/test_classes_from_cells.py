@@ -10,7 +10,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bandit_engine import UCB, Experiment, InputError, WorkerPool, check_policy, new_game, simulate
+from bandit_engine import (
+    UCB,
+    Exp3,
+    Experiment,
+    ExploreThenCommit,
+    InputError,
+    Machines,
+    RecordedMachines,
+    WorkerPool,
+    check_policy,
+    new_game,
+    simulate,
+    theory,
+)
+from bandit_engine.saved_games import SavedGame, game_bytes
 
 _numbers = count(1)
 
@@ -160,6 +174,7 @@ def test_a_pool_plays_a_cells_class_and_an_object_of_a_cells_subclass():
     [
         ("Mine(3)", r"Give the class Mine, not the object"),
         ("pick", "pick is a function"),
+        ("lambda n: Mine(n, 0.1)", r"in place of a lambda.*partial"),
         ("UCB", r"give it as UCB\(\)"),
         ("partial(Mine, 0.1)", "Give values by name"),
         ("partial(Mine, rate=pick)", "rate must be a number"),
@@ -178,3 +193,43 @@ def test_what_cannot_play_is_refused_with_the_cause(given, message):
         run(eval(given, cells))
     *calls, last = refusal.value._render_traceback_()
     assert last == f"InputError: {refusal.value}" and len(calls) == 2  # This test's, and run's.
+
+
+def test_an_object_of_a_subclass_has_its_own_name_and_no_bound():
+    class Worst(UCB):
+        def scores(self, seen, draws):
+            return -seen.averages
+
+    simulation = run(Worst(alpha=4), UCB(alpha=4), rounds=500)
+    worst, usual = simulation
+    assert worst.regret > usual.bound  # So the parent's bound would be false.
+    assert (worst.bound, worst.pull_bounds) == (None, None)
+    assert [row["policy"] for row in simulation.rows()] == ["Worst (α = 4)", "UCB1 (α = 4)"]
+    assert str(worst.policy) == "Worst:alpha=4"
+    with pytest.raises(InputError, match="give it the class Worst"):
+        game_bytes(SavedGame(new_game([1, 0], [Worst()], seed=1), round=0))
+
+
+@pytest.mark.parametrize(
+    ("parent", "claim", "world"),
+    [
+        (Exp3, theory.exp3_bound, RecordedMachines([[0, 1] * 50, [1, 1] * 50], replay=True)),
+        (ExploreThenCommit, theory.exact_regret, Machines([1, 0], "gaussian", sigma=1)),
+    ],
+)
+def test_a_subclass_inherits_no_theorem(parent, claim, world):
+    class Changed(parent):
+        pass
+
+    assert claim(world, parent(), 100) is not None
+    assert claim(world, Changed(), 100) is None
+
+
+def test_a_subclass_whose_select_arm_would_be_ignored_is_refused():
+    class Mine(UCB):
+        def select_arm(self):
+            return 1
+
+    for given in (Mine, Mine()):
+        with pytest.raises(InputError, match="Mine derives from UCB, which never calls select_arm"):
+            run(given)
