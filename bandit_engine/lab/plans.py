@@ -78,6 +78,8 @@ class ExperimentPlan:
                 raise InputError(f"{field}: This is longer than {longest} characters.")
         if self.view is View.SWEEP and self.sweep is None:
             raise InputError("view: The experiment has no sweep to show.")
+        with blaming("rounds"):
+            self.machines.setting(self.rounds)  # A replay may have too few rows.
         with blaming("policies"):
             _ = self.jobs
         with blaming("sweep"):

@@ -28,6 +28,11 @@ def simulated(world, *policies, rounds=100, runs=40):
     return be.simulate(world, policies, rounds=rounds, runs=runs, seed=1)
 
 
+def test_more_rounds_than_rows_are_blamed_on_the_rounds():
+    with pytest.raises(be.InputError, match=r"^rounds: .* its 100 rows, not 101\.$"):
+        be.Experiment(IN_TURN, ["ucb"], rounds=101)
+
+
 @pytest.mark.parametrize(("better", "sign"), [("higher", 1), ("lower", -1)])
 def test_the_limits_are_those_of_every_way_to_play(better, sign):
     table = np.random.default_rng(1).integers(-5, 20, (3, 6))
