@@ -15,6 +15,7 @@ from bandit_gui.game.guess_bar import GuessBar
 from bandit_gui.game.house.board import HouseBoard, habit_rows, replaces_beliefs
 from bandit_gui.game.machine_rows import MachineRows
 from bandit_gui.game.panel import Panel
+from bandit_gui.game.tool import NO_TOOL
 from bandit_gui.game.visitors.floor import VisitorFloor
 from bandit_gui.game.visitors.table import kind_rows
 from bandit_gui.plots.export import ExportButton
@@ -43,6 +44,7 @@ class MachinesPanel(Panel):
         self.ellipse = Button("Ellipse", role="chip", tip="Show each machine's θ in a plane")
         self.ellipse.toggled.connect(lambda: self._show_plane(controller.snapshot))
         self._offers_ellipse = True
+        self._tool = NO_TOOL
         self.plane.hide()
         self.ellipse.hide()
         pictures = row(self.floor, self.plane, spacing=4, shares=(68, 32))
@@ -87,6 +89,9 @@ class MachinesPanel(Panel):
     def show_snapshot(self, snapshot: Snapshot) -> None:
         self.guess_bar.show_snapshot(snapshot)
         self.rows.show_snapshot(snapshot)
+        if self.controller.tool not in (self._tool, NO_TOOL):
+            self.floor.uncover_beliefs()  # A tool that has just opened speaks of them.
+        self._tool = self.controller.tool
         self.floor.show_snapshot(snapshot)
         if self.floor.shows_table:
             self.legend.show_kinds(snapshot)

@@ -54,6 +54,12 @@ class VisitorFloor(QWidget):
         if table != self.switch.isChecked():
             self.switch.click()
 
+    def uncover_beliefs(self) -> None:
+        """Put the table away, unless a lesson's step chooses what shows."""
+        if self._turns_at_end:
+            self.switch.setChecked(False)
+            self._turned_itself = False
+
     def show_snapshot(self, snapshot: Snapshot) -> None:
         visit = snapshot.visit
         if visit is None and self.card.isHidden():

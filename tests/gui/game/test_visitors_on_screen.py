@@ -87,6 +87,16 @@ def test_a_blind_agent_is_said_to_ignore_the_visitor_and_keeps_its_mixed_records
     assert sum(machine.state.pulls for machine in user.machines) == came[:10].count(came[10])
 
 
+@pytest.mark.parametrize("key", "PI")
+def test_a_teaching_tool_uncovers_the_beliefs_that_it_speaks_of(launch, key):
+    user, _ = play(launch, ["linucb"], "watch")
+    user.click("All visitors")
+    user.press(key)
+    assert not widgets(user, "KindTable")
+    user.click("All visitors")
+    assert widgets(user, "KindTable")
+
+
 def test_a_duel_ends_on_who_was_best_for_whom_and_does_not_flatter_the_laziest(launch):
     user, came = play(launch, ["linucb"], "duel")
     paid = user.game.setup.order[0]  # The kind that the first machine pays.
