@@ -50,6 +50,7 @@ HOUSE_MACHINES = Limit(2, 50, "A house has {} machines")
 RIGGED_MACHINES = Limit(2, 10, "You can rig {} machines")  # One for each number key.
 RIGGED_AGENTS = Limit(1, 1, "You are the house against one agent at a time")
 BATCH = Limit(1, 10_000, "A batch has {} rounds")  # Its payouts wait in memory.
+LESSON_STEPS = Limit(1, 500, "A lesson has {} steps")
 SWEEP_VALUES = Limit(2, 50, "A sweep has {} values")
 WORKERS = Limit(1, 61, "A simulation has {} workers")
 TASKS_IN_FLIGHT = Limit(1, 1_000_000_000, "An executor holds {} tasks")

@@ -11,13 +11,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import LESSON_STEPS
 from bandit_engine.classroom.lesson_outline import Item, Words
 from bandit_engine.classroom.student_results import parse_json
 from bandit_engine.classroom.students import student_name, student_number
 from bandit_engine.files.documents import Format, blaming, read_bounded, read_document
 
 FORMAT = Format("bandit-arcade-answers", 1, "a lesson's answers", 1_000_000, parse_json)
-_ONE_A_STEP = msgspec.Meta(max_length=200)
+_ONE_A_STEP = msgspec.Meta(max_length=LESSON_STEPS.most)
 
 
 class StudentAnswer(msgspec.Struct, frozen=True):
@@ -52,7 +53,7 @@ class LessonAnswers(msgspec.Struct, frozen=True, kw_only=True):
     tasks: Annotated[dict[Words, bool], _ONE_A_STEP]  # Done or not, by step title.
     questions: Annotated[dict[Words, StudentAnswer | None], _ONE_A_STEP]
     # Its tasks and questions, by which hand-ins from an edited lesson are lined up.
-    outline: Annotated[tuple[Item, ...], msgspec.Meta(max_length=400)] = ()
+    outline: Annotated[tuple[Item, ...], msgspec.Meta(max_length=2 * LESSON_STEPS.most)] = ()
 
 
 def answers_bytes(answers: LessonAnswers) -> bytes:

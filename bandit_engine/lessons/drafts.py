@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import msgspec
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import LESSON_STEPS
 from bandit_engine.base.wording import quoted
 from bandit_engine.files.bulk import Bulk, encoded_with_bulk, without_bulk
 from bandit_engine.files.documents import blaming, decode_document
@@ -21,7 +22,6 @@ from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.reading import (
     FORMAT,
     LARGEST_OUTLINE,
-    STEPS,
     TITLE_TAKEN,
     scene_from,
     step_from,
@@ -196,7 +196,7 @@ class LessonDraft:
 
     def with_step(self, capture: Capture, text: str = "", index: int | None = None) -> Self:
         """A copy with a new step before the one at `index`, or at the end."""
-        STEPS.check(len(self.steps) + 1)
+        LESSON_STEPS.check(len(self.steps) + 1)
         words = " ".join(capture.title.split()) or "Step"
         title = _unused(
             self.titles, words[:LONGEST_TITLE], lambda n: f"{words[: LONGEST_TITLE - 6]} ({n})"

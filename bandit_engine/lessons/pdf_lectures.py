@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from bandit_engine.base.errors import InputError
+from bandit_engine.base.limits import LESSON_STEPS
 from bandit_engine.base.wording import counted, listed, quoted
 from bandit_engine.files.documents import blaming
 from bandit_engine.files.pdfs import Pdf
@@ -19,7 +20,7 @@ from bandit_engine.lessons.lesson import PdfScene
 from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_engine.lessons.packed_scenes import scenes_of_kind, shows, with_packed_scene
 from bandit_engine.lessons.page_matching import match_pages
-from bandit_engine.lessons.reading import STEPS, scene_from
+from bandit_engine.lessons.reading import scene_from
 from bandit_engine.lessons.scene_tables import page_of
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 
@@ -102,7 +103,7 @@ def with_pdf(draft: LessonDraft, pdf: Pdf, source: str) -> Revision:
     if not steps:
         raise InputError(f"{source}: It has only pages that you have taken out of this lecture.")
     with blaming(source):
-        STEPS.check(len(steps))
+        LESSON_STEPS.check(len(steps))
     others = (block for block in revised.blocks if block.name != "steps")
     revised = replace(revised, blocks=(*others, *steps))
     with blaming(source):

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.base.limits import Limit
+from bandit_engine.base.limits import LESSON_STEPS, Limit
 from bandit_engine.base.wording import listed, quoted
 from bandit_engine.files.bulk import NO_BULK, Bulk, without_bulk
 from bandit_engine.files.documents import (
@@ -63,7 +63,6 @@ FORMAT = replace(
     parse=_parse,
 )
 
-STEPS = Limit(1, 500, "A lesson has {} steps")
 TITLE_TAKEN = "title: Another step has it, and the gradebook names steps by title."
 _MINUTES = Limit(1, 180, "A lesson takes {} minutes")
 
@@ -108,7 +107,7 @@ def lesson_from(path: Path, outline: bytes, bulk: Bulk) -> Lesson:
                     raise InputError("Another scene has this name.")
                 scenes[scene_key(table.name)] = read_scene(table)
         with blaming("steps"):
-            STEPS.check(len(body.steps))
+            LESSON_STEPS.check(len(body.steps))
         steps: dict[str, Step] = {}
         for place_in_lesson, entry in enumerate(body.steps, start=1):
             with blaming(f"step {place_in_lesson}, {quoted(entry.title)}"):

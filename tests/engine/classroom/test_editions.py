@@ -93,3 +93,16 @@ def test_an_old_file_whose_scene_may_differ_is_noted(tmp_path):
         [RELEASED, handed_in(tmp_path, {"0.4, 0.6": "0.1, 0.6"}, tries={1: 0.5})]
     )
     assert note == f"{TITLE}: their version may have another right answer for “The gap”."
+
+
+def test_the_answers_to_the_longest_lesson_can_be_read(tmp_path):
+    head = 'format = "bandit-arcade-lesson"\nversion = 3\ntitle = "Long"\n'
+    scene = '[[scenes]]\nname = "a"\nkind = "coverage"\nmean = 0.5\nsamples = 10\ndelta = 0.1\n'
+    steps = (
+        f'[[steps]]\ntitle = "Step {n}"\nscene = "a"\n'
+        f'task = {{ text = "Run it.", until = "repeats >= {n}" }}\n'
+        f'question = {{ text = "What is {n} + 0?", answer = {n}, wrong = "No." }}\n'
+        for n in range(1, 501)
+    )
+    answers = handed_in(tmp_path, text=head + scene + "".join(steps), tries={})
+    assert (len(answers.tasks), len(answers.questions), len(answers.outline)) == (500, 500, 1000)
