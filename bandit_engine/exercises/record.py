@@ -16,7 +16,7 @@ from bandit_engine.files.documents import Format
 from bandit_engine.files.keeping import SharedFile
 
 FORMAT = Format(
-    "bandit-arcade-practice", 1, noun="a practice record", largest=2_000_000, parse=json.loads
+    "bandit-arcade-practice", 1, noun="an exercise record", largest=2_000_000, parse=json.loads
 )
 STREAK_NEEDED = 5
 

@@ -85,7 +85,7 @@ class StudentSwitcher:
         if self._view.stage:
             self._view.stage.pause()
         present, *others = self._learners.listed()
-        text = "Each student has their own lessons and practice. Those of the others are kept."
+        text = "Each student has their own lessons and exercises. Those of the others are kept."
         if under_new_name:
             text = f"These answers were handed in under another name or number. {text}"
         dialog = _StudentsDialog(self._screen, partial(self._begin, lesson))

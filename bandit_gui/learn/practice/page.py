@@ -59,7 +59,7 @@ class PracticePage(QWidget):
         self._scroller = scrolling(boxed(row(self._block)))
         self.setLayout(column(self._scroller))
         self.setFocusProxy(self.view)
-        keep = partial(try_keeping, self.record.keep, "Your practice record", self._ask_to_save)
+        keep = partial(try_keeping, self.record.keep, "Your exercise record", self._ask_to_save)
         declare_work(self, keep)
 
     def open(self, kind: Kind | None = None) -> None:
@@ -160,7 +160,7 @@ class PracticePage(QWidget):
                 tell(self, Notice(f"Your record will last only until you quit. {error}"))
 
     def _ask_to_save(self, saved: Use) -> None:
-        ask_to_save(self, "Save your practice record", _FILE, self.record.content, saved)
+        ask_to_save(self, "Save your exercise record", _FILE, self.record.content, saved)
 
     def _ask_for_sheet(self) -> None:
         SheetDialog(self, list(KINDS.values()), self.kind).open()

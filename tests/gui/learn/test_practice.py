@@ -160,7 +160,7 @@ def test_a_full_disk_is_told_and_asked_about_at_the_quit(start, monkeypatch, tmp
     type_in(user, *on_paper.next_pull(view.problem))
     assert standing(user) == "Mastered" and "only until you quit" in user.notice
     user.window.close()
-    assert "Your practice record" in user.all_words(user.dialog)
+    assert "Your exercise record" in user.all_words(user.dialog)
     monkeypatch.undo()
 
 
