@@ -13,7 +13,7 @@ from bandit_engine.own.missing import FOR_SHOW, Missing, error_of
 from bandit_engine.own.mistakes import CodeMistake, OpenChoice
 from bandit_engine.own.outlines import parsed
 from bandit_engine.own.shapes import why_no_class, why_no_policy
-from bandit_engine.policies import Policy
+from bandit_engine.policies import POLICIES, Policy
 from bandit_engine.policies.own import OwnPolicy
 
 
@@ -51,12 +51,31 @@ def name_of_policy(
         raise CodeMistake(f"it has no class {name}. Use {listed(choices, 'or')}")
     if len(policies) > 1:  # No label could say which one played.
         raise several_policies(own, choices)
+    if is_subclass(policies[0]):
+        check_is_policy(policies[0], outline)
     return choices[0]
 
 
 def check_is_policy(kind: type, outline: Outliner) -> None:
     if not (is_subclass(kind) or turns.is_policy(outline(kind))):
         raise why_no_policy([outline(kind)])
+    if reason := why_choosing_is_unused(kind):
+        raise CodeMistake(reason)
+
+
+def why_choosing_is_unused(kind: type) -> str:
+    """A built-in policy's subclass would play its parent's rule under the student's name."""
+    parent = next((each for each in kind.__mro__ if each in POLICIES.values()), None)
+    if (
+        parent
+        and hasattr(kind, "select_arm")
+        and inspect.getattr_static(kind, "scores") is inspect.getattr_static(parent, "scores")
+    ):
+        return (
+            f"{kind.__name__} derives from {parent.__name__}, which never calls select_arm. "
+            f"Leave out ({parent.__name__}), or change the rule in scores(self, seen, draws)"
+        )
+    return ""
 
 
 def several_policies(own: OwnPolicy, choices: Collection[str]) -> OpenChoice:

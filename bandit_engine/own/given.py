@@ -13,6 +13,7 @@ from bandit_engine.base import checks
 from bandit_engine.base.errors import InputError
 from bandit_engine.own import names
 from bandit_engine.own.capturing import own_policy_of
+from bandit_engine.own.classes import why_choosing_is_unused
 from bandit_engine.own.reading import own_policy_as_typed, read_own_policy
 from bandit_engine.policies import POLICIES, Policy, as_policies, as_policy
 from bandit_engine.policies.own import OwnPolicy
@@ -72,17 +73,8 @@ def _of_class(kind: type) -> OwnPolicy:
 
 
 def _refuse_unused_choosing(kind: type) -> None:
-    """A built-in policy's subclass would play its parent's rule under the student's name."""
-    parent = next((each for each in kind.__mro__ if each in POLICIES.values()), None)
-    if (
-        parent
-        and hasattr(kind, "select_arm")
-        and inspect.getattr_static(kind, "scores") is inspect.getattr_static(parent, "scores")
-    ):
-        raise InputError(
-            f"{kind.__name__} derives from {parent.__name__}, which never calls select_arm. "
-            f"Leave out ({parent.__name__}), or change the rule in scores(self, seen, draws)."
-        )
+    if reason := why_choosing_is_unused(kind):
+        raise InputError(f"{reason}.")
 
 
 def _with_values(own: OwnPolicy, given: partial[object]) -> OwnPolicy:

@@ -113,7 +113,7 @@ class LearnScreen(Screen):
             Command(
                 Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
             ),
-            work("Reset progress…", (), self._ask_to_reset),
+            work("Reset progress…", (), self._ask_to_reset, self._is_students_page),
         ]
         bind_keys(self, self._own_commands)
         self.lists.chosen.connect(lambda: self.show_library())

@@ -225,11 +225,15 @@ def test_a_subclass_inherits_no_theorem(parent, claim, world):
     assert claim(world, Changed(), 100) is None
 
 
-def test_a_subclass_whose_select_arm_would_be_ignored_is_refused():
+def test_a_subclass_whose_select_arm_would_be_ignored_is_refused(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from bandit_engine import UCB\nclass Mine(UCB):\n    def select_arm(self): return 1"
+    )
+
     class Mine(UCB):
         def select_arm(self):
             return 1
 
-    for given in (Mine, Mine()):
+    for given in (Mine, Mine(), tmp_path / "mine.py"):
         with pytest.raises(InputError, match="Mine derives from UCB, which never calls select_arm"):
             run(given)
