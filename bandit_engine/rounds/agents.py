@@ -18,6 +18,8 @@ from bandit_engine.world.environment import Environment
 
 # The dice are copied this often, so that moving a mean has fewer rounds than this to play again.
 _SAVE_DICE_EVERY = 128
+# Skipped rounds are played this many at a time, so that no one frame pays for a whole chunk.
+_REPLAY_STEP = 16
 _MOST_REDRAWS = 1000  # More would hold the window up.
 
 
@@ -54,6 +56,7 @@ class Agent(Player):
             self._dice_states |= {rounds: state.dice for rounds, state in self._states.items()}
             self._log_all(shortcut.choices)
         self._unplayed = set(range(0, self.length, self.chunk))  # Skipped chunks' first indices.
+        self._readers: dict[int, Agent] = {}  # Who is part of the way through such a chunk.
         self.play_until(1)
 
     def play_until(self, rounds: int) -> None:
@@ -80,6 +83,7 @@ class Agent(Player):
         moved._dice_states = {n: dice for n, dice in self._dice_states.items() if n <= start}
         moved._states = {n: state for n, state in self._states.items() if n <= start}
         moved._unplayed = {first for first in self._unplayed if first < start}
+        moved._readers = {}
         choices, draws = self.recorded.choices, self.recorded.draws
         moved.recorded = Recording(choices[:rounds], None if draws is None else draws[:rounds])
         moved._recorded_draws = min(self._recorded_draws, rounds)
@@ -127,10 +131,11 @@ class Agent(Player):
 
     def play_chunk_of(self, index: int) -> None:
         """Play the chunk that holds `index`, if skipped, to get its draws and checkpoints."""
-        if (first := index - index % self.chunk) in self._unplayed:
-            reader = copy.copy(self)
-            reader._rewind_to_dice(first)
-            reader._play(min(first + self.chunk, self.length), reader._decide)
+        self._replay(index - index % self.chunk, self.length)
+
+    def catch_up(self, index: int) -> None:
+        if self._unplayed and self._draws is not None and index >= self._recorded_draws:
+            self._replay(index - index % self.chunk, index - index % _REPLAY_STEP + _REPLAY_STEP)
 
     def move(self, seen: Evidence, index: int) -> Move | None:
         if index >= self.length:
@@ -193,14 +198,34 @@ class Agent(Player):
         self._resume_after(start := self._last_dice_round(rounds))
         self._dice = self._new_dice()
         self._dice.restore(self._dice_states[start])
-        self._unplayed.difference_update(range(start, rounds + 1, self.chunk))
+        self._unplayed.difference_update(range(start - start % self.chunk, rounds + 1, self.chunk))
+
+    def _replay(self, first: int, rounds: int) -> None:
+        """If the chunk that begins at `first` was skipped, play on in it, up to `rounds`."""
+        if first not in self._unplayed:
+            return
+        if first not in self._readers:
+            reader = self._readers[first] = copy.copy(self)
+            reader._unplayed, reader._readers = set(), {}
+            reader._rewind_to_dice(first)
+        reader, end = self._readers[first], min(first + self.chunk, self.length)
+        if reader._clock.played < min(rounds, end):
+            reader._play(min(rounds, end), reader._decide)
+        if rounds >= end:
+            self._unplayed.remove(first)
+            del self._readers[first]
 
     def _rebuild_checkpoint(self, reported: int) -> Evidence:
         first = reported - reported % self.chunk
         if first not in self._checkpoints:
             seen = self._checkpoints[first] = super()._rebuild_checkpoint(first)
             seen.memory, seen.pages = self._states[first].memory, self._states[first].pages
-        return self._learned_until(reported, self._checkpoints[first])
+        seen = self._checkpoints[first]
+        for n in range(first - first % self._spacing + self._spacing, reported + 1, self._spacing):
+            if n not in self._checkpoints:  # Each is kept, or every frame would start at `first`.
+                self._checkpoints[n] = self._learned_until(n, seen)
+            seen = self._checkpoints[n]
+        return seen
 
     def _decide(self) -> int:
         """The next round's machine: the logged or recorded one, or else the policy's choice."""
@@ -224,7 +249,6 @@ class Agent(Player):
     def _draws_at(self, index: int) -> Floats | None:
         if self._draws is None:
             return None
-        if self._unplayed and index >= self._recorded_draws:
-            self.play_chunk_of(index)
+        self.catch_up(index)
         draws: Floats = self._draws[index]
         return draws

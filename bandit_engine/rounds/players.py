@@ -113,6 +113,9 @@ class Player:
     def play_until(self, rounds: int) -> None:
         """Extend an agent's log to `rounds` rounds. A person's grows only by `pull`."""
 
+    def catch_up(self, index: int) -> None:
+        """Play now whatever skipped rounds of a reopened log the move at `index` depends on."""
+
     def branch(self, rounds: int) -> Self:
         """A separate log with the same first `rounds` rounds and no future."""
         branch = copy.copy(self)

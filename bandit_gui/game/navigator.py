@@ -148,9 +148,12 @@ class Navigator(Presenter):
             moved = 1
         else:
             target = min(start + rounds, game.last_round)
-            game.seek(min(target, max(game.played, start + 1)))
+            # Rounds that were played before can take time too, if a reopened game skipped them.
+            game.seek(min(target, start + 1 if playing else max(game.played, start + 1)))
             while game.round < target and time.perf_counter() < deadline:
                 game.seek(min(target, game.round + _ROUNDS_BETWEEN_CLOCK_READS))
+                if playing:
+                    game.players[self._followed].author_of(game.round).catch_up(game.round)
             if not playing and self._found and self._found(game.played):
                 return 0
             moved = game.round - start

@@ -114,6 +114,41 @@ def test_opening_plays_at_most_one_chunk(kind, policies, request):
     assert len(decided) <= 40
 
 
+@pytest.mark.parametrize("world", ["coins", "late fractions"])
+@pytest.mark.parametrize("policy", ["ucb", "thompson", "gradient"])
+def test_playing_through_an_opened_game_costs_every_frame_little(policy, world, monkeypatch):
+    monkeypatch.setattr(agents, "_REPLAY_STEP", 4)
+    monkeypatch.setattr(players, "_CHECKPOINT_EVERY", 4)
+    game = played([policy], world)
+    opened = unpack_game(packed(game, "kept")).game
+    learned, learn = [], players.Player._learn
+    monkeypatch.setattr(players.Player, "_learn", lambda *how: learned.append(1) or learn(*how))
+    for rounds in range(0, ROUNDS, 3):
+        opened.seek(rounds)
+        learned.clear()
+        shown = opened.snapshot().followed
+        assert len(learned) <= 20  # Half a chunk.
+        game.seek(rounds)
+        np.testing.assert_equal(shown.belief.scores, game.snapshot().followed.belief.scores)
+    np.testing.assert_equal(state(opened), state(game))
+
+
+@pytest.mark.parametrize("world", ["coins", "late fractions"])
+@pytest.mark.parametrize("moves_a_mean", [False, True])
+def test_a_game_goes_on_from_chunks_that_are_partly_replayed(world, moves_a_mean, monkeypatch):
+    monkeypatch.setattr(agents, "_REPLAY_STEP", 4)
+    monkeypatch.setattr(agents, "_SAVE_DICE_EVERY", 8)
+    game = played(["thompson"], world, until=115)
+    opened = unpack_game(packed(game, "kept")).game
+    for each in (game, opened):
+        for rounds in (55, 100):
+            each.seek(rounds)
+            each.snapshot()
+        if moves_a_mean:
+            each.move_mean(0, 0.9)
+    np.testing.assert_equal(state(opened), state(game))
+
+
 @pytest.mark.parametrize("kind", ["saved", "kept", "plain"])
 def test_an_opened_game_takes_edits_as_one_that_was_never_closed(kind):
     def edit(game, reopen):

@@ -3,6 +3,7 @@
 import csv
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ from bandit_engine import UCB, Machines, new_game
 from bandit_engine.blocks import Job
 from bandit_engine.play.game import Game
 from bandit_engine.play.game_record import GameRecord
+from bandit_engine.rounds.agents import Agent
 from bandit_engine.saved_games import SavedGame, game_bytes, game_packer, read_game
 from bandit_engine.setups import Mode, Setup
+from bandit_gui.game.playback import SPEEDS
 from bandit_gui.play import long_work
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
@@ -252,3 +255,26 @@ def test_the_replay_of_a_run_shows_progress_and_can_be_stopped(launch):
     plot.open_run(Job(Machines([0.4, 0.6]), UCB(), 40, 1), 2)
     user.wait_until(lambda: user.window.current is user.play)
     assert user.game.setup.rounds == 40 and user.notice == ""
+
+
+def test_playing_through_skipped_rounds_keeps_to_the_frames_time(launch, kept, monkeypatch):
+    user = launch()
+    user.window.open_path(kept)
+    user.wait_until(lambda: user.game.round == ROUNDS)
+    controller, now = user.play.controller, [0.0]
+    controller.seek(1020)
+
+    def slow_decide(agent, decide=Agent._decide):
+        now[0] += 0.001
+        return decide(agent)
+
+    monkeypatch.setattr(Agent, "_decide", slow_decide)
+    for module in ("playback", "navigator"):
+        clock = SimpleNamespace(perf_counter=lambda: now[0])
+        monkeypatch.setattr(f"bandit_gui.game.{module}.time", clock)
+    controller.set_speed(SPEEDS.index(2000))
+    controller.toggle_play()
+    now[0] = 0.1  # So 200 rounds are due, and would take 0.2 s.
+    controller._playback.tick()
+    assert user.game.round > 1024 and 0.1 < now[0] < 0.13
+    controller.pause()
