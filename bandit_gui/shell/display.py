@@ -23,6 +23,7 @@ from bandit_gui.widgets.look import (
 )
 
 _USUAL_SIZE = QSize(1440, 900)
+_REFIT_MS, _FILLING_MS = 30, 250
 
 
 class Display(QObject):
@@ -37,7 +38,7 @@ class Display(QObject):
         self._projector_theme = PROJECTOR_THEME
         self._chosen_zoom: float | None = None  # The projector view's, unless it fits itself.
         self._state_before = Qt.WindowState.WindowNoState
-        self._refit = QTimer(self, singleShot=True, interval=30)
+        self._refit = QTimer(self, singleShot=True)
         self._refit.timeout.connect(self.apply)
         self.apply()
         if not window.restoreGeometry(self._settings.values.geometry):
@@ -49,7 +50,7 @@ class Display(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self.projecting:
-            self._refit.start()
+            self._refit.start(_REFIT_MS)
         elif isinstance(event, QWindowStateChangeEvent):
             self._follow_window(event.oldState())
         return False
@@ -85,11 +86,14 @@ class Display(QObject):
         return [command(panel) for panel in titles]
 
     def apply(self) -> None:
+        self._apply_for(self._window.size())
+
+    def _apply_for(self, size: QSize) -> None:
         values = self._settings.values
         name = values.theme if values.theme in themes() else Look().theme_name
         new = Look(name, values.zoom, motion=values.motion)
         if self.projecting:
-            fitting = projector_look(self._window.size(), self._projector_theme)
+            fitting = projector_look(size, self._projector_theme)
             new = replace(fitting, zoom=self._chosen_zoom or fitting.zoom, motion=values.motion)
         if new != look():
             apply_look(new)
@@ -133,8 +137,10 @@ class Display(QObject):
         if self._window.isFullScreen() != self.projecting:
             self.projecting = not self.projecting
             self._state_before, self._chosen_zoom = before, None
-            self._refit.start()  # The window may not have its new size yet.
-            self.apply()
+            # The window may not have its new size yet, and each change of look is slow.
+            self._apply_for(self._window.screen().size())
+            if self.projecting:
+                self._refit.start(_FILLING_MS)
 
     def _toggle_motion(self) -> None:
         self._settings.change(motion=not look().motion)

@@ -13,10 +13,9 @@ from functools import cache
 from string import Template
 
 import msgspec
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication, QWidget
-from shiboken6 import Shiboken
+from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.policies.styles import colour_number
@@ -24,12 +23,11 @@ from bandit_engine.policies.styles import colour_number
 _FAMILY = "Inter"
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 PROJECTOR_THEME = "contrast"
-# The projector view scales the interface up until it has about this much room left.
 HAS_OWN_LOOK = "has_own_look"  # A property of a window that has a whole style sheet.
-_STYLED = Qt.WidgetAttribute.WA_WState_Polished
 ROOMY, SPARSE = "roomy", "sparse"
 ROOMY_GROWTH, _SPARSE_GROWTH = 1.35, 1.9
 _TYPE_RULE = re.compile(r"^([^{}\n]+)\{[^}]*font-size: (\d+)px", re.MULTILINE)
+# The projector view scales the interface up until it has about this much room left.
 _PROJECTOR_ROOM = QSize(850, 600)
 # In design units, since more pixels do not bring the back row closer. It is 18 px at 1024 × 768.
 _PROJECTOR_TYPE = 15
@@ -162,23 +160,18 @@ def styled_afterwards() -> Iterator[None]:
     """
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    # Qt would do the same inside a window with a look of its own, unless that seems unstyled.
-    apart = [
-        widget
-        for window in application.topLevelWidgets()
-        if window.property(HAS_OWN_LOOK)
-        for widget in (window, *window.findChildren(QWidget))
-        if widget.testAttribute(_STYLED)
-    ]
-    for widget in apart:
-        widget.setAttribute(_STYLED, False)
+    # Qt would do the same inside a window with a look of its own, so its sheet comes off too.
+    windows = application.topLevelWidgets()
+    own_sheets = {each: each.styleSheet() for each in windows if each.property(HAS_OWN_LOOK)}
+    for window in own_sheets:
+        window.setStyleSheet("")
     application.setStyleSheet("")
     try:
         yield
     finally:
         application.setStyleSheet(style_sheet(_current))
-        for widget in filter(Shiboken.isValid, apart):
-            widget.setAttribute(_STYLED)
+        for window, sheet in own_sheets.items():
+            window.setStyleSheet(sheet)
 
 
 def style_sheet(new: Look) -> str:

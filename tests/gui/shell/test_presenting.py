@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
-from bandit_gui.widgets.look import look
+from bandit_gui.widgets.look import apply_look, look
 from bandit_gui.widgets.tab_order import tab_stops
 from tests.tours import toured
 
@@ -132,3 +132,17 @@ def test_f1_lists_the_keys_of_the_menus_and_no_key_has_two_meanings(launch):
         assert len(keys) == len(set(keys))
         user.press("Esc")
     assert ("Game", "New game", "⌘N" if sys.platform == "darwin" else "Ctrl+N") in rows
+
+
+def test_the_projector_view_restyles_the_window_only_once(launch, monkeypatch):
+    user, applied = launch(size=(700, 500)), []
+
+    def note(new):
+        applied.append(new)
+        apply_look(new)
+
+    monkeypatch.setattr("bandit_gui.shell.display.apply_look", note)
+    user.press("F11")
+    user.wait_until(lambda: user.window.size() == user.window.screen().size())
+    user.window.display.apply()
+    assert applied == [look()] and look().theme_name == "contrast"
