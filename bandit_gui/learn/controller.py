@@ -29,7 +29,8 @@ from bandit_gui.learn.student_games import StudentGames
 from bandit_gui.teach.predict import Predict
 
 _SLOWEST_BEAT, _BEAT_SECONDS = 2, 4  # A few rounds play at that speed, and many in that time.
-_ROUNDS_AT_ONCE = 2000  # More are a jump over several frames, or the window would freeze.
+# More are a jump over several frames, or the window would freeze. A house's rounds are slower.
+_ROUNDS_AT_ONCE, _HOUSE_ROUNDS_AT_ONCE = 2000, 200
 
 
 class _Goal(NamedTuple):
@@ -169,7 +170,8 @@ class LessonController(Controller):
             self._playback.play()
             return
         self._make_pulls(pulls)
-        if target - game.last_ready_round > _ROUNDS_AT_ONCE and not game.hidden:
+        at_once = _HOUSE_ROUNDS_AT_ONCE if game.env.world.is_adaptive else _ROUNDS_AT_ONCE
+        if target - game.last_ready_round > at_once and not game.hidden:
             self._goal = goal
             self.seek(target)
             return

@@ -240,3 +240,18 @@ def test_back_allows_no_second_guess(slide, tmp_path):
         assert not controller.awaits_guess and controller._game.guess == 0
     slide.stage.restart.click()
     assert controller.awaits_guess
+
+
+def test_a_press_does_not_play_a_houses_rounds_at_once_but_they_are_not_lost(
+    slide, tmp_path, qtbot
+):
+    twin = 'kind = "game"\nhouse.kind = "twin"\npolicies = ["ucb"]\nrounds = 2000'
+    slide.open(own(tmp_path, twin, "beats = [{ round = 2000 }]", ""), 0)
+    controller = slide.stage.controller
+    slide.forward()
+    game = controller._game
+    slide.forward()
+    assert slide.index == 1 and game.played < 2000
+    slide.back()
+    qtbot.waitUntil(lambda: not controller.busy, timeout=HANG_SECONDS * 1000)
+    assert (slide.index, controller.snapshot.round) == (0, 2000)
