@@ -32,8 +32,13 @@ def fit_type(screen: Screen) -> None:
         for each in part.findChildren(QWidget):
             each.style().polish(each)
             QApplication.sendEvent(each, QEvent(QEvent.Type.StyleChange))
-            if isinstance(each, FittedLabel) and part is screen:
-                each.enlarge(factor)
+    fit_labels(screen, screen)
+
+
+def fit_labels(screen: Screen, part: QWidget) -> None:
+    """Size the painted labels in a part of the screen, which no style sheet reaches."""
+    for each in part.findChildren(FittedLabel):
+        each.enlarge(growth(screen))
 
 
 class GrowingChartView(ChartView):

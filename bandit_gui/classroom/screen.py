@@ -1,13 +1,14 @@
 """The Class screen: how a challenge is run, a folder of results or homework, or a tournament."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.checking.verdicts import Check
 from bandit_engine.classroom.homework import homework
 from bandit_engine.classroom.results_folder import ResultsFolder, read_folder
 from bandit_engine.classroom.site_gradebooks import read_site_gradebook
@@ -15,7 +16,7 @@ from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.challenge_names import NameChallengeDialog, kept_challenges
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
 from bandit_gui.classroom.homework_page import HomeworkPage
-from bandit_gui.classroom.large_type import fit_type
+from bandit_gui.classroom.large_type import fit_labels, fit_type
 from bandit_gui.classroom.results import ResultsPage
 from bandit_gui.classroom.set_dialog import SetChallengeDialog
 from bandit_gui.classroom.site_page import CourseSitePage
@@ -41,6 +42,8 @@ _SET, _OPEN = "Set a challenge…", "Open a folder of results…"
 class ClassScreen(Screen):
     """The teacher's screen, with the pages Challenge, Tournament and Gradebook."""
 
+    round_asked = Signal(Check)
+
     def __init__(self, background: Background, settings: Preferences) -> None:
         super().__init__()
         self._background, self._settings = background, settings
@@ -55,19 +58,12 @@ class ClassScreen(Screen):
         self.toolbar.setLayout(Wrapping(self.pages, STRETCH, self.status, self._offers))
         self.welcome = self._build_welcome()
         self.results = results = ResultsPage(settings.home / "gradebook choices.json")
-        self.tournament = TournamentPage(background)
         self.homework_steps = self._build_homework_steps()
         self.homework = HomeworkPage(*self._openers(), self._site_button())
         self.site = CourseSitePage(results.stored, *self._openers())
-        pages = (
-            self.welcome,
-            results,
-            self.tournament,
-            self.homework_steps,
-            self.homework,
-            self.site,
-        )
-        self.setLayout(column(*pages, margins=[GUTTER] * 4))
+        pages = self.welcome, results, self.homework_steps, self.homework, self.site
+        self._stack = column(*pages, margins=[GUTTER] * 4)
+        self.setLayout(self._stack)
         self._show_page(_CHALLENGE)
         results.game_requested.connect(self.game_requested)
         self.site.left.connect(lambda: self._show_page(_HOMEWORK))
@@ -78,6 +74,16 @@ class ClassScreen(Screen):
             command("Save the gradebook…", ("Ctrl+E",), self._ask_to_export, self._can_export),
         ]
         bind_keys(self, self.commands)
+
+    @cached_property
+    def tournament(self) -> TournamentPage:
+        """Built on first use, since it has more widgets than the other pages together."""
+        page = TournamentPage(self._background, self)
+        page.hide()
+        self._stack.addWidget(page)
+        fit_labels(self, page)
+        page.checks.round_asked.connect(self.round_asked)
+        return page
 
     def show_tournament(self) -> None:
         self._show_page(_TOURNAMENT)
@@ -158,11 +164,13 @@ class ClassScreen(Screen):
             self.setFocus()  # Or hiding its page would put a ring on the header's first button.
         self._page = index
         self.pages.select(min(index, _HOMEWORK))
-        self.tournament.setVisible(index == _TOURNAMENT)
+        tournament = checked = None
+        if index == _TOURNAMENT or "tournament" in vars(self):
+            self.tournament.setVisible(index == _TOURNAMENT)
+            tournament, checked = self.tournament.held, self.tournament.held_check
         self.welcome.setVisible(index == _CHALLENGE and not self._path)
         self.results.setVisible(index == _CHALLENGE and bool(self._path))
         self._offers.setVisible(index != _TOURNAMENT and bool(self._path))
-        tournament, checked = self.tournament.held, self.tournament.held_check
         has_work = bool(self._path or tournament or checked)
         self.homework_steps.setVisible(index == _HOMEWORK and not has_work)
         self.homework.setVisible(index == _HOMEWORK and has_work)
@@ -177,7 +185,7 @@ class ClassScreen(Screen):
                 self.homework.show_book(name, book, trouble if self._folder.challenges() else "")
 
     def _can_reload(self) -> bool:
-        return self._offers.isVisible() or self.tournament.start.isVisible()
+        return (self.tournament.start if self._page == _TOURNAMENT else self._offers).isVisible()
 
     def _reload(self) -> None:
         if self._page == _TOURNAMENT:
@@ -187,8 +195,11 @@ class ClassScreen(Screen):
 
     @property
     def _export(self) -> GradebookButtons | Button:
-        exports = self.results.export, self.tournament.export, self.homework.export
-        return self.site.save if self._page == _SITE else exports[self._page]
+        if self._page == _TOURNAMENT:
+            return self.tournament.export
+        if self._page == _SITE:
+            return self.site.save
+        return self.homework.export if self._page == _HOMEWORK else self.results.export
 
     def _can_export(self) -> bool:
         return self._export.isVisible() and self._export.isEnabled()

@@ -45,8 +45,8 @@ _STEPS = 1000
 class TournamentPage(QWidget):
     """The Tournament page: the entries and rules, the progress of a run, and the standings."""
 
-    def __init__(self, background: Background) -> None:
-        super().__init__()
+    def __init__(self, background: Background, parent: QWidget) -> None:
+        super().__init__(parent)
         self._background = background
         self._source: Path | None = None
         self._entries = Entries((), ())

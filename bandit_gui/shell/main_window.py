@@ -135,7 +135,7 @@ class MainWindow(QMainWindow):
 
         screen = ClassScreen(self.background, self.settings)
         back = "Back to the class", partial(self.show_screen, "classroom")
-        screen.tournament.checks.round_asked.connect(lambda it: self.checks.show_round(it, *back))
+        screen.round_asked.connect(lambda it: self.checks.show_round(it, *back))
         return self._adopt(screen)
 
     @cached_property

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QLabel
 from python_calamine import CalamineWorkbook
 
+from bandit_gui.classroom.tournament_page import TournamentPage
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_tournament_entries import always, write, zipped
 from tests.engine.cli.test_tournament import trying
@@ -187,3 +188,17 @@ def test_unsaved_results_are_not_dropped_unasked(launch, tmp_path):
     user.press("Ctrl+E")
     user.pick_file(tmp_path / "again.csv")
     assert user.window.close()
+
+
+def test_the_page_is_built_when_first_shown_and_in_the_screens_type(launch):
+    user = launch(size=(1920, 1080))
+    user.press("Ctrl+4")
+    user.click("Gradebook")
+    screen = user.window.classroom
+    assert screen.findChild(TournamentPage) is None
+    user.click("Tournament")
+    title = screen.findChild(TournamentPage).title
+    large = title.sizeHint().height()
+    user.window.resize(1366, 768)
+    user.wait_until(lambda: title.sizeHint().height() < large)
+    assert title.isVisible()
