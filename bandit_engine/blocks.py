@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import chain, pairwise, repeat
 
 import numpy as np
@@ -64,6 +64,18 @@ class Job:
         limits.SIMULATION_ROUNDS.check(self.rounds)
         limits.SEED.check(self.seed)
         self.policy.check(self.world.setting(self.rounds))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the hash, since another process hashes text differently."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
+
+    @cached_property
+    def _hash(self) -> int:
+        """A sweep looks its jobs up many times, and each may have a thousand means."""
+        return hash((self.world, self.policy, self.rounds, self.seed, self.shuffled))
 
     @property
     def runs_at_once(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -146,12 +147,17 @@ def names_described(world: World) -> dict[str, object]:
 def means_from(value: object, payout: Payout, key: str = MEANS.name) -> tuple[float, ...]:
     """Parse and check means, from a list or one line of text."""
     if isinstance(value, str):
-        return checked_means(parse_numbers(value, payout.largest_mean), payout)
+        return _typed_means(value, payout)
     means = []
     for index, mean in enumerate(list_from(value)):
         with reading_key(f"{key}[{index}]"):
             means.append(number_from(mean, payout.largest_mean))
     return checked_means(means, payout)
+
+
+@lru_cache(maxsize=4)  # A form reads its thousand means several times for one edit.
+def _typed_means(text: str, payout: Payout) -> tuple[float, ...]:
+    return checked_means(parse_numbers(text, payout.largest_mean), payout)
 
 
 def names_from(value: object, machine_count: int) -> list[str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
+from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import exact
 from bandit_engine.policies.parameters import Slider
@@ -135,6 +136,11 @@ def as_text(value: object) -> str:
         return (" " if are_numbers else "; ").join(map(as_text, value))
     if not isinstance(value, float):
         return str(value)
-    # A mean that was typed as 1/3 comes back from a file as sixteen digits.
+    return exact(value) if value == round(value, 10) else _long_number_text(value)
+
+
+@lru_cache(maxsize=limits.SIMULATION_MACHINES.most)
+def _long_number_text(value: float) -> str:
+    """A mean that was typed as 1/3 comes back from a file as sixteen digits."""
     fraction = Fraction(value).limit_denominator(10**6)
-    return str(fraction) if float(fraction) == value != round(value, 10) else exact(value)
+    return str(fraction) if float(fraction) == value else exact(value)

@@ -30,9 +30,14 @@ class ExperimentForm(QWidget):
     edited = Signal()
     goal_changed = Signal(bool)  # Whether it is now to name the best. It comes before `edited`.
 
-    def __init__(self, experiment: Experiment, entries: FormEntries | None = None) -> None:
+    def __init__(
+        self,
+        experiment: Experiment,
+        entries: FormEntries | None = None,
+        parent: QWidget | None = None,
+    ) -> None:
         """Show `experiment`, overwritten by the typed `entries` if there are any."""
-        super().__init__()
+        super().__init__(parent)  # To get it later would restyle every field.
         self.setObjectName("bare")
         self._opened = experiment
         self.machines = WorldForm(

@@ -210,7 +210,7 @@ class LabScreen(Screen):
             self.setFocus()
         # The new form has its height only once it is laid out.
         QTimer.singleShot(0, self, partial(bar.setValue, bar.value()))
-        self.form = ExperimentForm(state.presented, state.entries)
+        self.form = ExperimentForm(state.presented, state.entries, self._form_area.viewport())
         self._gestures = Gestures(self.form)
         self.form.edited.connect(self._edit)
         self.form.goal_changed.connect(self._follow_goal)

@@ -1,6 +1,7 @@
 import dataclasses
 import math
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -211,3 +212,12 @@ def test_a_run_too_large_for_a_game_is_refused():
 def test_importing_the_engine_loads_no_slow_part_of_scipy():
     script = "import sys, bandit_engine; print({'scipy.special', 'scipy.stats'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_job_sent_to_another_process_does_not_bring_its_hash():
+    job = Job([0.6, 0.5], "ucb", rounds=100, seed=1)
+    unhashed = pickle.dumps(job)
+    known = {job: "known"}
+    assert pickle.dumps(job) == unhashed
+    assert known[pickle.loads(unhashed)] == "known"
+    assert dataclasses.replace(job, seed=2) not in known
