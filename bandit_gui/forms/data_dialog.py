@@ -17,6 +17,7 @@ from bandit_engine.data.table import source_of
 from bandit_engine.world.data_keys import REPLAY
 from bandit_engine.world.keys import Description
 from bandit_engine.world.previews import DataPreview, preview
+from bandit_engine.world.rereading import PAYOUTS_KEY, reread_world
 from bandit_gui.forms.column_pickers import ColumnPickers
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.buttons import Button, SegmentedControl
@@ -30,8 +31,10 @@ from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import NumbersTable, WordsTable
 from bandit_gui.widgets.reflow import Stacking, Wrapping
+from bandit_gui.widgets.stepwise import StepwiseDialog, on_thread
 
 _PROGRESS_MS = 100
+_UNPACKED_AT_ONCE = 5_000_000  # Characters. More would hold up the window.
 _ANSWER_WIDTH = 390
 _MOST_KINDS_LISTED, _MOST_MACHINES_ACROSS = 50, 8
 
@@ -110,12 +113,24 @@ class DataDialog(Dialog):
         self._use([*self._uses][-1])
 
     def _use(self, title: str) -> None:
-        if self._found:
-            replay = {REPLAY.name: True} if self.replay.isChecked() else {}
-            use = partial(self._uses[title], {**self._found.description, **replay})
-            window = main_window_of(self)
-            super().accept()
-            reporting(window, use)
+        if not self._found:
+            return
+        replay = {REPLAY.name: True} if self.replay.isChecked() else {}
+        description = {**self._found.description, **replay}
+        use = partial(self._hand_over, partial(self._uses[title], description))
+        if len(str(description.get(PAYOUTS_KEY, ""))) > _UNPACKED_AT_ONCE:
+            # Whoever uses it then finds it in the cache.
+            unpacking = on_thread(partial(reread_world, description), 0)
+            dialog = StepwiseDialog(self, "Opening the table", unpacking, lambda _: use())
+            dialog.progress.setMaximum(0)
+            dialog.open()
+        else:
+            use()
+
+    def _hand_over(self, use: Callable[[], object]) -> None:
+        window = main_window_of(self)
+        super().accept()
+        reporting(window, use)
 
     def _read(self, reading: Reading) -> None:
         self._reading = reading

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from bandit_engine.charts.chart import Chart
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.figure_style import DOTS_PER_INCH
 from bandit_gui.widgets.files import ask_to_save, file_name
@@ -23,7 +24,7 @@ from bandit_gui.widgets.stepwise import Steps, StepwiseDialog, ask_to_save_rows
 
 _EXACTLY = QPageSize.SizeMatchPolicy.ExactMatch
 _PRINTED_BELOW = 960  # Pixels across. A figure for paper needs finer dots than a slide.
-_QUICK_PIXELS = 5_000_000
+_QUICK_PIXELS, _QUICK_LINES = 5_000_000, 15
 _MAKING = "Making the picture"
 _PACKER = ThreadPoolExecutor(1)
 
@@ -49,7 +50,8 @@ def _ratio(exportable: Exportable) -> int:
 
 def _is_large(exportable: Exportable) -> bool:
     pixels = exportable.size * _ratio(exportable)
-    return pixels.width() * pixels.height() > _QUICK_PIXELS
+    lines = len(exportable.body.lines) if isinstance(exportable.body, Chart) else 0
+    return pixels.width() * pixels.height() > _QUICK_PIXELS or lines > _QUICK_LINES
 
 
 def _blank_image(exportable: Exportable) -> QImage:

@@ -41,6 +41,7 @@ class NumbersTable(QTableView):
         super().__init__()
         self._whole = whole
         self._longest: list[int] = []  # In a large table, the row to measure for each column.
+        self._widths: dict[int, int] = {}  # Qt asks again for each column at every resize.
         self.setAccessibleName(name)
         self._model = _Model(self)
         self.setModel(self._model)
@@ -64,7 +65,7 @@ class NumbersTable(QTableView):
 
     def show_rows(self, rows: Table) -> None:
         self._model.beginResetModel()
-        self._model.rows = rows
+        self._model.rows, self._widths = rows, {}
         is_large = len(rows) > 1 and max(len(rows), len(rows[0])) > _MEASURED_ROWS
         self._longest = _longest_cells(rows) if is_large else []
         self._model.endResetModel()
@@ -73,8 +74,10 @@ class NumbersTable(QTableView):
     def sizeHintForColumn(self, column: int) -> int:
         if not self._longest:
             return super().sizeHintForColumn(column)
-        cell = self._model.index(self._longest[column], column)
-        return self.sizeHintForIndex(cell).width() + scaled(8)  # A shorter text may be wider.
+        if column not in self._widths:
+            cell = self._model.index(self._longest[column], column)
+            self._widths[column] = self.sizeHintForIndex(cell).width()
+        return self._widths[column] + scaled(8)  # A shorter text may be wider.
 
     @property
     def too_wide(self) -> bool:
@@ -89,6 +92,8 @@ class NumbersTable(QTableView):
         return super().minimumSizeHint().expandedTo(QSize(needed + 4 if self._whole else 0, 0))
 
     def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
+            self._widths = {}
         if event.type() == QEvent.Type.StyleChange:
             self._fit_to_zoom()
         super().changeEvent(event)

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -8,6 +10,7 @@ from bandit_engine import Machines
 from bandit_engine.lab.experiment_files import read_experiment
 from bandit_engine.play.presets import presets
 from bandit_engine.world.recorded import RecordedMachines
+from bandit_engine.world.schema import read_world
 
 COUNTS = "headline,shown,clicks / <b>A,3756,40 / B,3694,24"
 COLUMNS = "Ad 1,Ad 2,Ad 3 / 1,0,1 / 0,0,1 / 1,1,1 / 0,0,0"
@@ -293,3 +296,20 @@ def test_a_table_of_labels_is_played_and_kept_by_new_game(launch, table):
     user.press("Ctrl+N")
     assert "data.csv: 2 machines, 4 rows, 2 kinds of visitor." in user.all_words(user.dialog)
     assert user.dialog.machines.own.value() == setup.world
+
+
+def test_a_large_table_is_unpacked_once_and_off_the_windows_thread(launch, table, monkeypatch):
+    threads = []
+
+    def unpack(description):
+        threads.append(threading.current_thread())
+        return read_world(description)
+
+    monkeypatch.setattr("bandit_gui.forms.data_dialog._UNPACKED_AT_ONCE", 0)
+    monkeypatch.setattr("bandit_engine.world.rereading.read_world", unpack)
+    user = launch(f"'{table('diet,kilos / oats,21 / rye,30 / rye,37')}'")
+    read(user)
+    user.click("Watch")
+    user.wait_until(lambda: user.dialog is None)
+    assert user.game.setup.world.fixed_means == (21, 33.5)
+    assert len(threads) == 1 and threads != [threading.main_thread()]

@@ -14,12 +14,20 @@ from bandit_gui.plots.figure_files import copy_picture, image_of, image_steps
 from bandit_gui.plots.figure_style import FigureStyle
 
 
-def crossing_curves(centimetres):
+def crossing_curves(centimetres, count=3):
     x = np.arange(20.0)
-    ys = np.random.default_rng(1).random((3, 20))
+    ys = np.random.default_rng(1).random((count, 20))
     lines = tuple(Line(f"P{n}", n, x, y, error=(y - 0.1, y + 0.1)) for n, y in enumerate(ys, 1))
     chart = Chart("Regret", Scale(0, 20), Scale(0, 1), lines)
     return replace(exportable_chart(chart), style=FigureStyle(centimetres, centimetres))
+
+
+def test_a_small_picture_of_many_curves_is_made_in_steps(launch):
+    user = launch()
+    copy_picture(user.play, crossing_curves(5, count=20))
+    assert user.dialog.windowTitle() == "Making the picture"
+    user.wait_until(lambda: user.notice == "The picture is on the clipboard.")
+    QGuiApplication.clipboard().clear()
 
 
 def test_a_large_copy_is_the_picture_that_one_painting_gives(launch):
