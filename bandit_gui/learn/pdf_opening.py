@@ -16,13 +16,12 @@ from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of
 from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.learn.editor.inserting import MANY_BYTES, is_long
 from bandit_gui.services.unsaved import before_dropping
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.stepwise import Made, StepwiseDialog, on_thread
-
-_MANY_BYTES, _MANY_PAGES = 3_000_000, 50
 
 
 class PdfOpener:
@@ -103,7 +102,7 @@ class PdfOpener:
             what = f"a lecture of {counted(len(pdf), 'page')}"
             tell(self._editor, Notice(f"{source} is now {what}, listed under Lectures."))
 
-        if _is_long(pdf):
+        if is_long(pdf):
             self._with_progress(in_steps(), show)
         else:
             show(store(prepare()))
@@ -125,12 +124,8 @@ class PdfOpener:
         self._show()
 
 
-def _is_long(pdf: Pdf) -> bool:
-    return len(pdf.content) > _MANY_BYTES or len(pdf) > _MANY_PAGES
-
-
 def _is_slow_to_read(path: Path) -> bool:
     with suppress(InputError):  # Reading says what is wrong.
-        content = read_bounded(path, _MANY_BYTES)
-        return len(content) > _MANY_BYTES or _is_long(Pdf(content))
+        content = read_bounded(path, MANY_BYTES)
+        return len(content) > MANY_BYTES or is_long(Pdf(content))
     return False

@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QGuiApplication, QImage
 
+from bandit_engine.files.pdfs import Pdf
 from bandit_engine.lessons import read_lesson
 from bandit_gui.learn.still_stages import PdfStage
 from tests.gui.play.test_game_files import drop
@@ -39,6 +40,21 @@ def test_a_long_pdf_opens_behind_a_progress_bar_that_can_stop_it(launch, tmp_pat
     user.wait_until(editor.isVisible)
     assert user.dialog is None and editor.draft.titles == titles
     assert [step.page for step in read_lesson(editor.file.path).steps] == list(range(51))
+
+
+def test_a_long_pdf_updates_its_lecture_behind_a_progress_bar(launch, tmp_path, monkeypatch):
+    (path := tmp_path / "week.pdf").write_bytes(deck("Regret|a price"))
+    user = launch()
+    drop(user, path)
+    editor, pdf = user.window.learn.editor, Pdf(deck("Welcome|to all", "Regret|a price"))
+    monkeypatch.setattr("bandit_gui.learn.editor.inserting._MANY_PAGES", 1)
+    editor.inserter.take_pdf(pdf, "week.pdf")
+    user.dialog.reject()
+    assert editor.draft.titles == ["Regret"]
+    editor.inserter.take_pdf(pdf, "week.pdf")
+    editor.change(editor.draft.with_title("Changed meanwhile"), 0)
+    user.wait_until(lambda: editor.draft.titles == ["Welcome", "Regret"])
+    assert editor.draft.title == "Changed meanwhile"
 
 
 def test_a_changed_pdf_updates_its_lecture_and_that_can_be_undone(launch, tmp_path):
