@@ -19,7 +19,7 @@ from tests.engine.classroom.test_homework import answers
 from tests.engine.classroom.test_tournament_entries import always, zipped
 
 STUDENTS, STEPS = 1000, 500
-ENTRIES = 200  # Each is played in a process of its own, so more would take minutes.
+ENTRIES = 200  # Each is played in a process of its own.
 ROUNDS = limits.GAME_ROUNDS.most
 MEANS = np.linspace(0.1, 0.9, limits.GAME_MACHINES.most).round(3)
 
@@ -81,6 +81,18 @@ def entries(path):
     zipped(path, {f"{name}/policy.py": always(int(n) % 3) for name, n in students})
 
 
+def most_entries(path):
+    policies = [f"{name}/{kind}.py" for name, _ in _students() for kind in ("first", "second")]
+    zipped(path, {name: always(n % 3) + f"# {n}\n" for n, name in enumerate(policies)})
+
+
+def full_table(path):
+    """The most payouts, with a column for each machine."""
+    payouts = np.random.default_rng(1).integers(1000, size=(200_000, 50))
+    header = ",".join(f"Shop {n}" for n in range(50))
+    np.savetxt(path, payouts, "%d", ",", header=header, comments="")
+
+
 def long_table(path):
     dice, rows = np.random.default_rng(1), 2_000_000
     shops, spent = dice.integers(50, size=rows).tolist(), dice.normal(300, 50, rows).tolist()
@@ -106,3 +118,7 @@ def longest_lesson(path):
 
 def largest_deck(path):
     write_deck(path, photo_side=180, pages=400)
+
+
+def changed_deck(path):
+    write_deck(path, photo_side=179, pages=400)

@@ -1,9 +1,10 @@
 """What `pauses.py` does besides the tests' tour. Each stop yields its name."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bandit_engine import UCB, House, Machines, simulate, what_if
 from bandit_engine.base import limits
@@ -357,8 +358,8 @@ def lab_exports(user):
         yield from exports(user, view.value, plot)
 
 
-def tables(user):
-    for write in (inputs.long_table, inputs.wide_table):
+def tables(user, writers=(inputs.long_table, inputs.wide_table)):
+    for write in writers:
         path, name = made(user, write, "csv"), write.__name__.replace("_", " ")
         for use in ("Watch", "Open in the Lab"):
             user.window.open_path(path)
@@ -369,6 +370,7 @@ def tables(user):
             assert user.dialog.confirm.isEnabled(), user.all_words(user.dialog)
             yield f"{name}: reading"
             user.click(use)
+            user.wait_until(lambda: not user.dialog)
             run_for(3)
             yield f"{name}: {use}"
             if use == "Watch":
@@ -389,6 +391,29 @@ def tables(user):
     yield from closing(user)
 
 
+def full_table(user):
+    yield from tables(user, [inputs.full_table])
+
+
+def tournament(user, entries=inputs.most_entries):
+    user.window.show_screen("classroom")
+    user.prepared()
+    user.click("Tournament")
+    yield "the Tournament page"
+    page = user.window.classroom.tournament
+    page.open(made(user, entries, "zip"))
+    user.wait_until(page.start.isEnabled)
+    yield "opening the entries"
+    for field, text in {"Means": "0.6 0.5 0.4", "Rounds": "20", "Runs": "8"}.items():
+        user.type(field, text)
+    user.click("Run")
+    user.wait_until(page.standings.isVisible)
+    run_for(2)
+    yield "the tournament"
+    user.click("Gradebook")
+    yield "the gradebook with the tournament"
+
+
 def hand_ins(user):
     user.window.show_screen("classroom")
     screen = user.window.classroom
@@ -407,18 +432,7 @@ def hand_ins(user):
     user.window.open_path(made(user, inputs.site_gradebook, "csv"))
     rest(user)
     yield "a course site's gradebook"
-    user.click("Tournament")
-    screen.tournament.open(made(user, inputs.entries, "zip"))
-    user.wait_until(screen.tournament.start.isEnabled)
-    yield "opening the entries"
-    for field, text in {"Means": "0.6 0.5 0.4", "Rounds": "20", "Runs": "8"}.items():
-        user.type(field, text)
-    user.click("Run")
-    user.wait_until(screen.tournament.standings.isVisible)
-    run_for(2)
-    yield "the tournament"
-    user.click("Gradebook")
-    yield "the gradebook with the tournament"
+    yield from tournament(user, inputs.entries)
     yield from closing(user)
 
 
@@ -490,6 +504,24 @@ def largest_lessons(user):
     yield from closing(user)
 
 
+def changed_pdf(user):
+    path, editor = user.window.settings.home.with_name("term.pdf"), user.window.learn.editor
+    shutil.copy(made(user, inputs.largest_deck, "pdf"), path)
+    user.window.open_path(path)
+    user.wait_until(lambda: editor.isVisible() and not (editor.busy or user.dialog))
+    shutil.copy(made(user, inputs.changed_deck, "pdf"), path)
+    user.window.open_path(user.prepared(path))
+    user.wait_until(lambda: isinstance(user.dialog, QMessageBox))
+    yield "the question"
+    user.click("Update")
+    user.wait_until(lambda: not (editor.busy or user.dialog))
+    run_for(2)
+    yield "Update"
+    user.click("Undo")
+    run_for(2)
+    yield "Undo"
+
+
 PLAYBACK = [playback, playback_worlds]
 ROUTES = [
     *PLAYBACK,
@@ -501,7 +533,10 @@ ROUTES = [
     lab,
     lab_exports,
     tables,
+    full_table,
     hand_ins,
+    tournament,
     sheets,
     largest_lessons,
+    changed_pdf,
 ]
