@@ -4,12 +4,14 @@ import gc
 import os
 import shlex
 import tracemalloc
+from itertools import islice
 
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine import new_game
+from tests.gui import tour
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
@@ -52,8 +54,22 @@ def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path,
     data.write_text("North,South\n" + "".join(f"{n % 7 - 2.5},{n * 3.5}\n" for n in range(20)))
     start = STARTS[seed % len(STARTS)]
     start = start and start.replace("DATA", shlex.quote(str(data)))
-    monkey = Monkey(launch(start).window, seed, tmp_path)
+    let_loose(Monkey(launch(start).window, seed, tmp_path), qtbot, qtlog)
 
+
+@pytest.mark.tour
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
+@pytest.mark.parametrize("walk", tour.SCREENS + tour.DIALOGS)
+def test_nor_does_any_from_a_stop_of_the_tour(launch, qtbot, qtlog, tmp_path, walk, seed):
+    """Chance alone seldom gets as far as a tournament's standings, or a check's verdict."""
+    user = launch()
+    stops = walk(user)
+    if not next(islice(stops, seed, None), None):
+        pytest.skip("Seed n starts from stop n, and this walk has fewer.")
+    let_loose(Monkey(user.window, seed, tmp_path), qtbot, qtlog)
+
+
+def let_loose(monkey, qtbot, qtlog):
     def problems():
         return raised + [
             r.message for r in qtlog.records if not r.ignored and r.type_name != "QtDebugMsg"
