@@ -1,5 +1,7 @@
 """Small builders that several test files share."""
 
+import io
+import pickle
 import shlex
 
 import numpy as np
@@ -25,6 +27,19 @@ def explain(policy, pulls, wins, choice, draws=None):
     decision = policy.decide(seen, None if draws is None else np.array(draws)[:, None])
     assert decision.candidates[choice, 0]
     return policy.explain(Move(seen, decision, choice))
+
+
+def assert_same(actual, expected):
+    """NumPy's `assert_equal`, which is slow on thousands of parts, unless every byte agrees."""
+    if _bytes_of(actual) != _bytes_of(expected):
+        np.testing.assert_equal(actual, expected)
+
+
+def _bytes_of(value):
+    pickler = pickle.Pickler(file := io.BytesIO())
+    pickler.fast = True  # No memo, so it does not matter which equal parts are one object.
+    pickler.dump(value)
+    return file.getvalue()
 
 
 def words(command):

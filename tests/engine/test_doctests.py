@@ -1,6 +1,7 @@
 """The examples in the engine's docstrings give what they show."""
 
 import doctest
+import linecache
 from importlib import import_module
 from pathlib import Path
 
@@ -19,6 +20,7 @@ MODULES = [
 @pytest.mark.parametrize("module", MODULES)
 def test_the_examples_hold(module, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # An example may write a file.
+    linecache.clearcache()  # PySide fills it, and doctest checks each file for each docstring.
     failed, attempted = doctest.testmod(import_module(module), verbose=False)
     assert attempted
     assert not failed

@@ -17,6 +17,7 @@ from bandit_engine.rounds import agents, players
 from bandit_engine.saved_games import SavedGame, describe_game, game_packer, read_game, unpack_game
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.schema import read_world
+from tests.helpers import assert_same
 from tests.tours import toured
 
 ROUNDS, MEANS = 150, [0.3, 0.6, 0.5]
@@ -93,7 +94,7 @@ def test_a_policy_opens_as_it_was_played(policy, world):
     files += [packed(game, "saved"), packed(game, "plain")]
     expected = state(game)
     for content in files:
-        np.testing.assert_equal(state(unpack_game(content).game), expected)
+        assert_same(state(unpack_game(content).game), expected)
 
 
 @pytest.mark.parametrize(
@@ -129,8 +130,8 @@ def test_playing_through_an_opened_game_costs_every_frame_little(policy, world, 
         shown = opened.snapshot().followed
         assert len(learned) <= 20  # Half a chunk.
         game.seek(rounds)
-        np.testing.assert_equal(shown.belief.scores, game.snapshot().followed.belief.scores)
-    np.testing.assert_equal(state(opened), state(game))
+        assert_same(shown.belief.scores, game.snapshot().followed.belief.scores)
+    assert_same(state(opened), state(game))
 
 
 @pytest.mark.parametrize("world", ["coins", "late fractions"])
@@ -146,7 +147,7 @@ def test_a_game_goes_on_from_chunks_that_are_partly_replayed(world, moves_a_mean
             each.snapshot()
         if moves_a_mean:
             each.move_mean(0, 0.9)
-    np.testing.assert_equal(state(opened), state(game))
+    assert_same(state(opened), state(game))
 
 
 @pytest.mark.parametrize("kind", ["saved", "kept", "plain"])
@@ -170,7 +171,7 @@ def test_an_opened_game_takes_edits_as_one_that_was_never_closed(kind):
         return state(reopen(game))
 
     games = [played(["thompson", "discounted_thompson"], "late fractions") for _ in range(2)]
-    np.testing.assert_equal(
+    assert_same(
         edit(games[0], lambda game: unpack_game(packed(game, kind)).game),
         edit(games[1], lambda game: game),
     )
@@ -184,7 +185,7 @@ def test_a_students_policy_opens_as_it_was_played():
     expected = state(game)
     saved, plain = (unpack_game(packed(game, kind)).game for kind in ("saved", "plain"))
     assert saved.last_ready_round == ROUNDS
-    np.testing.assert_equal([state(saved), state(plain)], [expected, expected])
+    assert_same([state(saved), state(plain)], [expected, expected])
 
 
 @pytest.mark.parametrize("kind", ["saved", "kept", "plain"])
@@ -232,7 +233,7 @@ def test_a_file_that_was_changed_by_hand_is_replayed(change):
     game = played(["gradient"])
     quick, plain = (unpack_game(rewritten(packed(game, k), change)) for k in ("saved", "plain"))
     assert quick.game.last_ready_round == 0
-    np.testing.assert_equal(state(quick.game), state(plain.game))
+    assert_same(state(quick.game), state(plain.game))
 
 
 def test_a_draw_that_is_no_number_is_still_met():

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from bandit_engine import UCB, InputError, Machines, Thompson, new_game, what_if
 from bandit_engine.saved_games import SavedGame, describe_game, game_bytes, read_game
+from tests.helpers import assert_same
 
 SAMPLES = Path(__file__).parents[1] / "data/formats"
 ROUNDS = 30
@@ -76,7 +77,7 @@ def test_a_game_comes_back_whole(tmp_path, game, portable):
     saved = read_game(write(tmp_path / "game.bandit", game, portable=portable))
     assert (saved.round, saved.followed) == (game.round, len(game.players) - 1)
     assert saved.game.setup == game.setup
-    np.testing.assert_equal(history(saved.game), history(game))
+    assert_same(history(saved.game), history(game))
 
 
 def test_the_history_does_not_depend_on_numpys_streams(tmp_path, monkeypatch):
@@ -88,7 +89,7 @@ def test_the_history_does_not_depend_on_numpys_streams(tmp_path, monkeypatch):
     )
     # Saved again before any of it has been replayed, it must still be all there.
     again = write(tmp_path / "again.bandit", read_game(path).game)
-    np.testing.assert_equal(history(read_game(again).game), expected)
+    assert_same(history(read_game(again).game), expected)
 
 
 @one_folder
@@ -102,7 +103,7 @@ def test_a_damaged_copy_is_refused_or_unchanged(tmp_path, game, data):
         read_game(path)
     path.write_bytes(whole[:at] + bytes([whole[at] ^ flip]) + whole[at + 1 :])
     with contextlib.suppress(InputError):
-        np.testing.assert_equal(history(read_game(path).game), history(game))
+        assert_same(history(read_game(path).game), history(game))
 
 
 @pytest.mark.parametrize(
