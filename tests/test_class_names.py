@@ -4,9 +4,12 @@ import ast
 from collections import defaultdict
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.mark.tour
 def test_no_two_classes_share_a_public_name():
     files = defaultdict(list)
     for package in ("bandit_engine", "bandit_gui"):

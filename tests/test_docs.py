@@ -19,6 +19,7 @@ from bandit_engine.policies import POLICIES
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.schema import all_keys, read_world_table
 from bandit_gui.shell.launch import read_request
+from tests.tours import toured
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,9 +43,10 @@ def commands(program):
     return [line for line in lines if line.startswith(f"{program} ")]
 
 
-@pytest.mark.parametrize(
-    "code", blocks(ROOT / "docs/python-api.md", "python"), ids=lambda code: str(len(code))
-)
+PYTHON, SIMULATIONS = blocks(ROOT / "docs/python-api.md", "python"), commands("bandit-sim")
+
+
+@pytest.mark.parametrize("code", toured(PYTHON, PYTHON[0]), ids=lambda code: str(len(code)))
 def test_a_python_example_runs(code, tmp_path):
     (tmp_path / "example.py").write_text(code, "utf-8")
     line = [sys.executable, "-X", "utf8", "example.py"]
@@ -52,7 +54,7 @@ def test_a_python_example_runs(code, tmp_path):
     assert (done.returncode, done.stderr) == (0, "") and done.stdout
 
 
-@pytest.mark.parametrize("line", commands("bandit-sim"))
+@pytest.mark.parametrize("line", toured(SIMULATIONS, SIMULATIONS[0]))
 def test_a_simulation_example_runs(line, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("my_policy.py").write_text(OWN_POLICIES[0], "utf-8")

@@ -4,6 +4,8 @@ import ast
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -22,6 +24,7 @@ def imports_of(path):
             yield from (name if name in FILES else node.module for name in names)
 
 
+@pytest.mark.tour
 def test_no_file_is_on_an_import_cycle():
     graph = {name: set(imports_of(path)) & FILES.keys() for name, path in FILES.items()}
     assert "bandit_gui.shell.app" in graph["bandit_gui.shell.launch"]  # Inside a function.

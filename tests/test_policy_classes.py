@@ -79,6 +79,7 @@ def test_each_way_of_checking_is_noticed(source):
     assert checks_in(source)
 
 
+@pytest.mark.tour
 def test_nothing_outside_the_policies_checks_a_policys_class():
     files = [*(ROOT / "bandit_engine").rglob("*.py"), *(ROOT / "bandit_gui").rglob("*.py")]
     outside = [file for file in files if file.parent != ROOT / "bandit_engine" / "policies"]

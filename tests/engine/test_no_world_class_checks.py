@@ -44,6 +44,7 @@ def test_each_form_of_check_is_found(source):
     assert class_checks(source)
 
 
+@pytest.mark.tour
 def test_none_is_outside_the_worlds():
     paths = [path for top in ("bandit_engine", "bandit_gui") for path in (ROOT / top).rglob("*.py")]
     found = [

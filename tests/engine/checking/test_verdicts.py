@@ -16,13 +16,13 @@ from tests.tours import toured
 FILES = {str(each): each for each in homework()}
 
 
-def one_for_each_rule(cases):
-    """Each rule's first file is checked in the quick suite, and its others in the tours."""
+def one_for_each_rule(cases, *rules):
+    """The quick suite checks the first file of each rule, or of `rules`. The rest are toured."""
     firsts = {}
     for case in cases:
         name = case if isinstance(case, str) else case[0]
         firsts.setdefault(name.partition(":")[0], case)
-    return toured(cases, *firsts.values())
+    return toured(cases, *(firsts[rule] for rule in rules or firsts))
 
 
 @pytest.fixture
@@ -90,7 +90,9 @@ SLIPS = [
 ]
 
 
-@pytest.mark.parametrize("name", one_for_each_rule(SLIPS))
+@pytest.mark.parametrize(
+    "name", one_for_each_rule(SLIPS, "ucb1", "thompson", "explore_then_commit")
+)
 def test_a_slip_is_named(check, name):
     found = check(name)
     assert not found.agrees and not found.error and found.round >= 1
@@ -264,19 +266,19 @@ class Agent:
 WHOLE = ("np.zeros(k)\n", "np.zeros(k, int)\n")
 
 
-@pytest.mark.parametrize(
-    ("edits", "words"),
-    [
-        ([WHOLE, ("argmax", "argmin"), ("log", "log10")], "It pulls the lowest score"),
-        ([("Q + np.sqrt(2", "Q - (1")], "the bonus is subtracted"),
-        ([("log(self.N.sum())", "log(1)"), ("/ self.N[arm]", "")], "The bonus has no effect"),
-        ([WHOLE, ("Q + np", "Q - np"), ("log", "log10")], "is subtracted"),
-        ([("self.Q + np", "0 * self.Q + np")], "Payouts make no difference"),  # It does update.
-        ([("] += (", "] = (")], "The update keeps only its step"),
-        ([("- self.Q[arm]", "- self.Q[arm - 1]")], "not in self.Q, so look first at its update"),
-        ([("Q + np", "Q ** 3 + np")], "self.Q held the right averages"),
-    ],
-)
+EDITS = [
+    ([WHOLE, ("argmax", "argmin"), ("log", "log10")], "It pulls the lowest score"),
+    ([("Q + np.sqrt(2", "Q - (1")], "the bonus is subtracted"),
+    ([("log(self.N.sum())", "log(1)"), ("/ self.N[arm]", "")], "The bonus has no effect"),
+    ([WHOLE, ("Q + np", "Q - np"), ("log", "log10")], "is subtracted"),
+    ([("self.Q + np", "0 * self.Q + np")], "Payouts make no difference"),  # It does update.
+    ([("] += (", "] = (")], "The update keeps only its step"),
+    ([("- self.Q[arm]", "- self.Q[arm - 1]")], "not in self.Q, so look first at its update"),
+    ([("Q + np", "Q ** 3 + np")], "self.Q held the right averages"),
+]
+
+
+@pytest.mark.parametrize(("edits", "words"), toured(EDITS, EDITS[0], EDITS[6]))
 def test_a_hint_leads_to_a_slip_that_the_file_has(tmp_path, edits, words):
     source = ARRAYS
     for edit in edits:

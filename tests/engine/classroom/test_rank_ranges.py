@@ -4,6 +4,7 @@ import pytest
 from bandit_engine import simulate
 from bandit_engine.classroom.rank_ranges import rank_ranges
 from bandit_engine.policies import ExploreThenCommit, Thompson
+from tests.tours import toured
 
 
 def winner(ranges):
@@ -15,6 +16,7 @@ def alone(*regrets):
     return [np.array([each], float) for each in regrets]
 
 
+@pytest.mark.tour
 def test_rare_stuck_runs_do_not_crown_the_worse_entry():
     """The exact regrets are 12.53 for m = 15 and 9.87 for m = 20."""
     policies = [ExploreThenCommit(m=15), ExploreThenCommit(m=20)]
@@ -25,7 +27,7 @@ def test_rare_stuck_runs_do_not_crown_the_worse_entry():
     assert sum(winner(rank_ranges(alone(*each), 800)) == 0 for each in tournaments) <= 2
 
 
-@pytest.mark.parametrize(("students", "policies"), [(2, 1), (100, 1), (10, 10)])
+@pytest.mark.parametrize(("students", "policies"), toured([(2, 1), (100, 1), (10, 10)], (2, 1)))
 @pytest.mark.parametrize("stuck", [0.01, 0.05, 0.5])
 def test_the_error_rate_holds_for_a_whole_class_of_equals(students, policies, stuck):
     """Half of them are steady, and the rest lose everything in a share of their runs."""

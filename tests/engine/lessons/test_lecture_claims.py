@@ -36,6 +36,7 @@ def test_a_bolder_ucb_closes_most_of_the_gap():
     assert thompson.regret < ucb.regret and bolder.regret < (thompson.regret + ucb.regret) / 2
 
 
+@pytest.mark.tour
 def test_ucb_is_slow_to_notice_and_a_window_helps_at_a_price():
     assert (choices("second-class", "loyal")[500:800] == 1).sum() < 10
     windows = scene("second-class", "windows").experiment
@@ -46,6 +47,7 @@ def test_ucb_is_slow_to_notice_and_a_window_helps_at_a_price():
     assert clearly_less(*results(scene("second-class", "no change").experiment))
 
 
+@pytest.mark.tour
 def test_late_news_hurts_ucb_more():
     ucb, thompson = (set(choices("second-class", "late", player)[20:40]) for player in (0, 1))
     assert len(ucb) == 1 and len(thompson) > 1
@@ -57,6 +59,7 @@ def test_late_news_hurts_ucb_more():
     assert costs[0] > 10 and costs[0] > 2.5 * costs[1]
 
 
+@pytest.mark.tour
 def test_the_trial():
     trials = scene("second-class", "trials").experiment
     assert trials.machines == scene("second-class", "one trial").setup.world

@@ -117,6 +117,7 @@ def test_greedy_one_payout_causes_the_stuck_run():
     assert pulls(game)[1] >= 90
 
 
+@pytest.mark.tour
 def test_greedy_epsilon_cures_at_a_steady_price():
     tried = [f"epsilon_greedy:epsilon={epsilon}" for epsilon in (0.01, 0.1, 1)]
     greedy, little, some, only = results("greedy", "epsilon", "greedy", *tried)
@@ -251,6 +252,7 @@ def test_thompson_draws_match_the_chances_and_find_the_best():
     assert pulls(game)[2] > 400 and game.snapshot().followed.belief.posterior.sd.argmin() == 2
 
 
+@pytest.mark.tour
 def test_thompson_a_confident_wrong_prior_gets_stuck():
     game = played("thompson", "gloomy run")
     prior = game.players[0].policy
@@ -264,6 +266,7 @@ def test_thompson_a_confident_wrong_prior_gets_stuck():
         assert min(heaps) > 0.1 and sum(heaps) > 0.8 and clearly_less(flat, each)
 
 
+@pytest.mark.tour
 def test_compare_linear_against_logarithmic():
     steady, ucb = results("compare", "two shapes")
     assert np.diff(at(steady, [4000, 7000, 10000])) == pytest.approx(30, rel=0.1)
@@ -272,6 +275,7 @@ def test_compare_linear_against_logarithmic():
     assert scene("compare", "UCB alone").experiment.jobs == (ucb.job,)
 
 
+@pytest.mark.tour
 def test_compare_thompson_runs_below_the_lai_robbins_line():
     limit = scene("compare", "limit")
     assert limit.experiment.jobs == scene("compare", "limit, drawn").experiment.jobs
@@ -281,6 +285,7 @@ def test_compare_thompson_runs_below_the_lai_robbins_line():
     assert result.regret + 6 * result.regret_se < slope * math.log(10_000)
 
 
+@pytest.mark.tour
 def test_compare_the_horizon_picks_the_winner():
     assert clearly_less(*results("compare", "race", rounds=1000))
     steady, ucb = results("compare", "race", rounds=10_000)

@@ -99,6 +99,7 @@ VALUES = ["0", "-1", "nan", "1e999", "1e30", '""', '"$"', '"{x}"', "[]", "[[]]",
 ASSIGNMENTS = list(re.finditer(r"(?m)^\w+ = (.*)$", SAMPLE))
 
 
+@pytest.mark.tour
 @settings(max_examples=300)
 @given(st.sampled_from(ASSIGNMENTS), st.sampled_from(VALUES))
 def test_any_value_is_read_or_refused(tmp_path_factory, line, value):

@@ -45,6 +45,7 @@ def wrong_names(name, *policies, **changes):
     return [each.wrong_name for each in results("naming", name, *policies, **changes)]
 
 
+@pytest.mark.tour
 def test_the_even_split_needs_about_900_pulls_to_match_rejects_with_500():
     line = {"sweep": None, "view": "findings"}
     [rejects] = wrong_names("budgets", "successive_rejects", **line)
@@ -52,12 +53,14 @@ def test_the_even_split_needs_about_900_pulls_to_match_rejects_with_500():
     assert even[0] < rejects < even[1] and 820 < np.interp(rejects, even, (1000, 750)) < 980
 
 
+@pytest.mark.tour
 def test_on_other_machines_halving_is_no_better_than_an_even_split():
     means, policies = [0.5, 0.42, 0.4, 0.4, 0.35, 0.35], ["even_split", "sequential_halving"]
     even, halving = simulate(means, policies, rounds=600, runs=1000, seed=1)
     assert halving.picked_best <= even.picked_best
 
 
+@pytest.mark.tour
 def test_ucb_and_thompson_name_as_well_as_rejects():
     assert min(wrong_names("rivals")) > 0.6
     even, rejects, *others = wrong_names("rivals", rounds=500)

@@ -94,6 +94,7 @@ def test_visitors_the_log_is_a_simpsons_paradox():
     assert log.setup.world.means_by_kind.argmax(axis=1).tolist() == [0, 0]
 
 
+@pytest.mark.tour
 def test_visitors_many_kinds_are_slow_to_pay_and_lines_are_quick():
     world, lined = (
         scene(*each).experiment.machines

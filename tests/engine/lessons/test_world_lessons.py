@@ -97,6 +97,7 @@ def test_change_ucb_is_loyal_and_a_window_is_not():
     assert figures.value("remembered.2") == forgetful.choices[299:499].sum()
 
 
+@pytest.mark.tour
 def test_change_forgetting_pays_only_if_the_world_changes():
     windows = [f"sliding_ucb:window={window}" for window in (10, 120, 1000)]
     ucb, short, middling, whole = results("change", "windows", "ucb:alpha=1", *windows)
@@ -117,6 +118,7 @@ def test_late_ucb_repeats_itself_and_thompson_does_not():
     assert all(len(batch) > 1 for batch in thompson)
 
 
+@pytest.mark.tour
 def test_late_waiting_costs_ucb_far_more():
     world, prompt = scene("late", "batches").experiment.machines, results("late", "batches")
     for batch in (100, 500):
@@ -148,6 +150,7 @@ def test_testing_a_bandit_earns_more_and_proves_less():
     assert figures.text("regret.1") == "14.8"
 
 
+@pytest.mark.tour
 def test_testing_a_bandit_raises_more_false_alarms():
     figures = measured("no difference")
     assert figures.value("significant.1") == pytest.approx(0.05, abs=0.005)

@@ -9,6 +9,7 @@ from bandit_engine import House, Thompson, new_game, what_if
 from bandit_engine.play.predictability import Departure, Pattern, predictability
 from bandit_engine.rounds.vectorised_runs import VectorisedRuns
 from bandit_engine.world.adversary import cannot_predict
+from tests.tours import toured
 
 
 def played(pulls, mode="practice", rounds=None, **house):
@@ -54,7 +55,8 @@ def test_the_most_telling_pattern_is_not_a_rare_one_with_a_perfect_record():
 
 
 @pytest.mark.parametrize(
-    ("rounds", "count", "memory"), [(20, 2, 2), (100, 2, 2), (400, 2, 0), (200, 3, 2)]
+    ("rounds", "count", "memory"),
+    toured([(20, 2, 2), (100, 2, 2), (400, 2, 0), (200, 3, 2)], (100, 2, 2)),
 )
 def test_random_pulls_are_told_of_a_habit_or_of_skill_at_most_once_in_twenty(rounds, count, memory):
     tosses = np.random.default_rng(rounds).integers(count, size=(rounds, 2000))

@@ -111,7 +111,14 @@ def test_a_declaration_reads_back_what_it_writes(kind):
 
 
 @every_case
-@pytest.mark.parametrize("means", [(0.5, 0.6, 0.6, 0), (0, 1), (1, 1, 1)], ids=str)
+@pytest.mark.parametrize(
+    "means",
+    [
+        (0.5, 0.6, 0.6, 0),
+        *(pytest.param(each, marks=pytest.mark.tour) for each in [(0, 1), (1, 1, 1)]),
+    ],
+    ids=str,
+)
 def test_every_round_has_one_sentence_that_fits_its_move(policy, payout, means):
     *playing, over = views(policy, payout, means)
     for view in playing:
