@@ -3,6 +3,12 @@
 import pytest
 
 
+def first_of_each(cases, kind):
+    """As `toured`, with the first case of each kind in the quick suite."""
+    cases = list(cases)
+    return toured(cases, *{kind(each): each for each in reversed(cases)}.values())
+
+
 def toured(cases, *quick):
     """Parameters for `cases`, of which all but the `quick` ones run only with `-m tour`."""
     cases = list(cases)

@@ -58,7 +58,9 @@ def follows(rule, puzzle):
     return puzzle.is_right(int(np.argmax(rule(puzzle.position))))
 
 
-@pytest.mark.parametrize(("level", "attempts"), [(1, 20), (2, 10), (3, 3), (5, 1), (7, 1)])
+@pytest.mark.parametrize(
+    ("level", "attempts"), toured([(1, 20), (2, 10), (3, 3), (5, 1), (7, 1)], (1, 20))
+)
 def test_no_lazy_rule_gets_a_whole_set_right(level, attempts):
     for attempt in range(attempts):
         for name, rule in LAZY_RULES.items():

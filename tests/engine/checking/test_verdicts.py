@@ -11,18 +11,13 @@ from bandit_engine.checking.rules import checkable
 from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
 from benchmarks.homework import homework
-from tests.tours import toured
+from tests.tours import first_of_each, toured
 
 FILES = {str(each): each for each in homework()}
 
 
-def one_for_each_rule(cases, *rules):
-    """The quick suite checks the first file of each rule, or of `rules`. The rest are toured."""
-    firsts = {}
-    for case in cases:
-        name = case if isinstance(case, str) else case[0]
-        firsts.setdefault(name.partition(":")[0], case)
-    return toured(cases, *(firsts[rule] for rule in rules or firsts))
+def rule_of(name):
+    return name.partition(":")[0]
 
 
 @pytest.fixture
@@ -56,7 +51,9 @@ HONEST = [
 ]
 
 
-@pytest.mark.parametrize(("name", "conventions"), one_for_each_rule(HONEST))
+@pytest.mark.parametrize(
+    ("name", "conventions"), first_of_each(HONEST, lambda case: rule_of(case[0]))
+)
 def test_honest_conventions_pass_and_are_named(check, name, conventions):
     found = check(name)
     assert (found.agrees, found.round, found.hint) == (True, None, None)
@@ -91,7 +88,8 @@ SLIPS = [
 
 
 @pytest.mark.parametrize(
-    "name", one_for_each_rule(SLIPS, "ucb1", "thompson", "explore_then_commit")
+    "name",
+    toured(SLIPS, "ucb1: log10", "thompson: pulls as losses", "explore_then_commit: never commits"),
 )
 def test_a_slip_is_named(check, name):
     found = check(name)

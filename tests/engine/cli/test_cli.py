@@ -26,6 +26,7 @@ def results(capsys, line):
     return report["results"]
 
 
+@pytest.mark.tour
 def test_the_thompson_tutorials_experiment(capsys):
     line = "--means 0.9 0.8 0.7 --policy ucb:alpha=3 --policy thompson --policy greedy --runs 2000"
     published = [("ucb:alpha=3", 40.88, 0.07), ("thompson", 10.88, 0.09), ("greedy", 34.7, 0.6)]

@@ -79,8 +79,14 @@ def test_the_template_has_its_rule_and_fair_ties():
         ),
         (SCORES + "pass", "line 5: .*returned nothing"),
         (SCORES + "while True: pass", "line 6: .*endless loop"),
-        (SCORES + "return sum(range(10**15))", "line 6: .*endless loop"),
-        ("while True:\n    N = 1\n" + SCORES + "return N", "line [12]: .*endless loop"),
+        pytest.param(
+            SCORES + "return sum(range(10**15))", "line 6: .*endless loop", marks=pytest.mark.tour
+        ),
+        pytest.param(
+            "while True:\n    N = 1\n" + SCORES + "return N",
+            "line [12]: .*endless loop",
+            marks=pytest.mark.tour,
+        ),
         (SCORES + "sys.exit(3)", "line 6: SystemExit"),
         (SCORES + "os._exit(0)", "ended its own process"),
         (SCORES + "input()", "line 6: EOFError"),

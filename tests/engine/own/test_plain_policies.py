@@ -99,6 +99,7 @@ def regrets(policy, means=MEANS, **sizes):
     return simulate(means, [policy], **{"rounds": 60, "runs": 6, "seed": 1} | sizes)[0].regrets
 
 
+@pytest.mark.tour
 def test_thompson_has_its_known_regret(own):
     [result] = simulate(MEANS, [own(ON_SELF, head=HEAD + PICK)], rounds=1000, runs=100, seed=1)
     assert result.regret == pytest.approx(10.9, abs=3 * result.regret_se) and result.regret_se < 2

@@ -9,7 +9,7 @@ import pytest
 
 from bandit_engine import new_game, simulate
 from bandit_engine.policies import POLICIES
-from tests.tours import toured
+from tests.tours import first_of_each, toured
 
 CASES = json.loads((Path(__file__).parents[2] / "data/exact-values.json").read_text())
 SHORT = [case for case in CASES if case["horizon"] <= 21]
@@ -19,7 +19,7 @@ def describe(case):
     return f"{case['policy']}-{case['params']}-{case['means']}"
 
 
-@pytest.mark.parametrize("case", CASES, ids=describe)
+@pytest.mark.parametrize("case", first_of_each(CASES, lambda case: case["policy"]), ids=describe)
 def test_a_batch_meets_the_exact_regret_and_pulls(case):
     runs, rounds = 20_000, case["horizon"]
     policy = POLICIES[case["policy"]](**case["params"])

@@ -7,13 +7,18 @@ import pytest
 
 from bandit_engine import Machines, RecordedMachines, new_game, simulate
 from bandit_engine.policies import POLICIES
+from tests.tours import first_of_each
 
 EXACT = json.loads((Path(__file__).parents[2] / "data/exact-values-settings.json").read_text())
 NAMING = [case for case in EXACT["games"] if "picked_best" in case]
 CLEAR = Machines([9, 1, 5, 7, 3], "gaussian", sigma=0.01)
 
 
-@pytest.mark.parametrize("case", NAMING, ids=lambda case: f"{case['policy']}-{case['horizon']}")
+@pytest.mark.parametrize(
+    "case",
+    first_of_each(NAMING, lambda case: case["policy"]),
+    ids=lambda case: f"{case['policy']}-{case['horizon']}",
+)
 def test_exact_values(case):
     runs, policy = 60_000, POLICIES[case["policy"]]()
     [result] = simulate(case["world"]["means"], [policy], rounds=case["horizon"], runs=runs, seed=3)

@@ -208,7 +208,7 @@ def test_the_review_knows_only_the_persons_past():
 
 
 @pytest.mark.parametrize("payout", toured(PAYOUTS, "bernoulli"))
-@pytest.mark.parametrize("name", POLICIES)
+@pytest.mark.parametrize("name", toured(POLICIES, "ucb", "thompson", "epsilon_greedy", "exp3"))
 def test_every_round_can_be_guessed_and_looked_into_after_any_edit(name, payout):
     means = (0.3, 0.7) if name == "bayes_optimal" else (0.3, 0.7, 0.5)
     edits = [

@@ -31,6 +31,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.redrawn import Normal
 from bandit_engine.world.schema import overridden
+from tests.tours import first_of_each
 
 EXACT = json.loads((Path(__file__).parents[2] / "data/exact-values-worlds.json").read_text())
 GRAMS = [[210, 190, 260], [305.5, 180, 240]]
@@ -48,7 +49,12 @@ every_world = pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
 
 
 @pytest.mark.parametrize(
-    "case", [c for c in EXACT if c["policy"] in POLICIES], ids=lambda c: c["policy"]
+    "case",
+    first_of_each(
+        (c for c in EXACT if c["policy"] in POLICIES),
+        lambda c: (bool(c["changes"]), c["batch"], "bias" in c),
+    ),
+    ids=lambda c: c["policy"],
 )
 def test_exact_values(case):
     changes, runs = {c["round"]: c["means"] for c in case["changes"]}, 40_000
