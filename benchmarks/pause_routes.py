@@ -199,6 +199,16 @@ def lectures(user):
             slides.forward()
         slides.end()
         yield f"{name}, its end"
+    learn, editor = user.window.learn, user.window.learn.editor
+    learn.lecturing.edit(built_in_lectures()["first-class"], 10)
+    user.wait_until(lambda: not editor.busy)
+    yield "the editor"
+    user.click("Present")
+    run_for(0.5)
+    yield "Present, from the editor"
+    slides.end()
+    run_for(0.5)
+    yield "back to the editor"
 
 
 def largest_game(user):

@@ -44,9 +44,15 @@ class OwnLook(QObject):
             yield
             self._finish_layouts()
 
+    def release(self, part: QWidget) -> None:
+        """Stop delivering the events of a part that is leaving the window."""
+        for each in (part, *part.findChildren(QWidget)):
+            each.removeEventFilter(self)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        self._laid_out |= event.type() == _TYPE.LayoutRequest
-        if event.type() not in _WORK or self._is_in_force:
+        kind = event.type()
+        self._laid_out |= kind == _TYPE.LayoutRequest
+        if kind not in _WORK or self._is_in_force:
             return False
         with borrowed_look(self._look):
             QApplication.sendEvent(watched, event)

@@ -185,14 +185,6 @@ class Slide(QWidget):
         self.leave()
         self._resumes, self._games = {}, StudentGames()
 
-    def drop_stages(self) -> None:
-        """Forget, and delete the stages, which would slow each change of look meanwhile."""
-        self.forget()
-        while self._stages:
-            _, stage = self._stages.popitem()
-            stage.setParent(self.parentWidget())  # Out of this look's reach, until it is deleted.
-            stage.deleteLater()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.stage:
             self._arrange()
