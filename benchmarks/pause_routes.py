@@ -113,7 +113,7 @@ def exports(user, name, card):
 def watch(user):
     """By the thread's own clock, so that a busy computer plays for longer."""
     end = own_clock() + PLAYBACK_SECONDS
-    user.wait_until(lambda: own_clock() > end)
+    user.wait_until(lambda: own_clock() > end or not user.play.controller.busy)
 
 
 def play(user, world, policies, *keys, speed=SPEEDS[-1]):
