@@ -1,9 +1,10 @@
 """A tournament's entries and marks, played by the window's workers."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandit_engine.classroom.entries import Entries, Failure
 from bandit_engine.classroom.standings import STOPPED, Standings, standings
@@ -12,6 +13,10 @@ from bandit_engine.policies import Policy
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.few_at_a_time import FewAtATime
 from bandit_gui.services.background import Background
+
+_RANKED_AT_ONCE = 200  # Every pair is compared, so more would hold up the window.
+_POLL_MS = 20
+_RANKER = ThreadPoolExecutor(1)
 
 
 class TournamentRun(QObject):
@@ -25,6 +30,7 @@ class TournamentRun(QObject):
         super().__init__()
         self._background, self.rules, self._entries = background, rules, entries
         self._marks = len(marks)
+        self._is_ranking = False
         self._players = [*marks, *entries.policies]
         tasks = [partial(play_entry, rules, policy, report) for policy in self._players]
         self._queue: FewAtATime[Outcome] = FewAtATime(background, tasks, self._failure, self.stop)
@@ -52,9 +58,22 @@ class TournamentRun(QObject):
 
     def stop(self) -> None:
         """Stop, and emit the standings. Unfinished entries are listed, so nobody looks absent."""
+        if self._is_ranking:
+            return
         outcomes = self._queue.stop(STOPPED)
         marks, entries = outcomes[: self._marks], outcomes[self._marks :]
-        self.ended.emit(standings(self.rules, self._entries, entries, marks))
+        rank = partial(standings, self.rules, self._entries, entries, marks)
+        if self.entry_count > _RANKED_AT_ONCE:
+            self._is_ranking = True
+            self._end_when_done(_RANKER.submit(rank))
+        else:
+            self.ended.emit(rank())
+
+    def _end_when_done(self, ranking: Future[Standings]) -> None:
+        if ranking.done():
+            self.ended.emit(ranking.result())
+        else:
+            QTimer.singleShot(_POLL_MS, self, partial(self._end_when_done, ranking))
 
     def _failure(self, number: int, reason: str) -> Outcome:
         return Failure.of(self._players[number], reason)

@@ -1,4 +1,5 @@
 import csv
+import threading
 
 import numpy as np
 import pytest
@@ -6,11 +7,13 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QLabel
 from python_calamine import CalamineWorkbook
 
+from bandit_engine.classroom.standings import standings
 from bandit_gui.classroom.tournament_page import TournamentPage
 from bandit_gui.widgets.look import theme
 from tests.engine.classroom.test_tournament_entries import always, write, zipped
 from tests.engine.cli.test_tournament import trying
 from tests.gui.sight import extent, see, stretches
+from tests.waiting import HANG_SECONDS
 
 
 def prepare(user, opener, source):
@@ -202,3 +205,26 @@ def test_the_page_is_built_when_first_shown_and_in_the_screens_type(launch):
     user.window.resize(1366, 768)
     user.wait_until(lambda: title.sizeHint().height() < large)
     assert title.isVisible()
+
+
+def test_many_entries_are_ranked_on_a_thread_and_stop_loses_nothing(launch, tmp_path, monkeypatch):
+    began, go_on = threading.Event(), threading.Event()
+
+    def slow_standings(*arguments):
+        assert threading.current_thread() is not threading.main_thread()
+        began.set()
+        go_on.wait(HANG_SECONDS)
+        return standings(*arguments)
+
+    monkeypatch.setattr("bandit_gui.classroom.tournament_run._RANKED_AT_ONCE", 1)
+    monkeypatch.setattr("bandit_gui.classroom.tournament_run.standings", slow_standings)
+    files = {"ann/p.py": trying(1), "bob/p.py": trying(8)}
+    user = launch()
+    page = prepare(user, "Open a zip…", zipped(tmp_path / "site.zip", files))
+    user.click("Run")
+    user.wait_until(began.is_set)
+    user.click("Stop")
+    go_on.set()
+    user.wait_until(page.standings.isVisible)
+    page.standings.race.animation.stop()
+    assert page.standings.verdict.text() == "ann wins" and page.held
