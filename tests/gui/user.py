@@ -14,6 +14,7 @@ from tests.waiting import HANG_SECONDS
 LEFT_BUTTON = Qt.MouseButton.LeftButton
 LONG_JUMP = 10_000  # Rounds. A longer one is left running, for a test to watch or stop.
 _MOST_PASSES = 30
+_PAUSES = range(150, 401)  # In ms. Shorter timers pace the painting, and longer ones hide things.
 
 
 class User:
@@ -74,7 +75,7 @@ class User:
         """How many rounds fit in one frame depends on the computer."""
         playbacks = self.window.findChildren(Playback)
         with painted_afterwards(self.window):
-            self.wait_until(
+            self._wait(
                 lambda: not any(p.jump_left and p.jump_length <= LONG_JUMP for p in playbacks)
             )
 
@@ -82,7 +83,7 @@ class User:
         """The projector view shrinks to fit a moment after its contents change."""
         if (display := self.window.display).projecting:
             refit = display.findChild(QTimer)
-            self.wait_until(lambda: not (display.projecting and refit.isActive()))
+            self._wait(lambda: not (display.projecting and refit.isActive()))
 
     @contextmanager
     def workers_held(self):
@@ -151,6 +152,27 @@ class User:
         self.return_to_window()
 
     def wait_until(self, condition):
+        """Meanwhile the app's pauses after typing or saving end early, each of them once."""
+        ended = set()
+
+        def is_met():
+            if not (met := condition()):
+                self._end_a_pause(ended)
+            return met
+
+        self._wait(is_met)
+
+    def _end_a_pause(self, ended):
+        timers = set(self.window.findChildren(QTimer)) - ended
+        pauses = [
+            t for t in timers if t.isActive() and t.isSingleShot() and t.interval() in _PAUSES
+        ]
+        if pause := min(pauses, key=QTimer.remainingTime, default=None):
+            ended.add(pause)
+            pause.stop()
+            pause.timeout.emit()
+
+    def _wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=HANG_SECONDS * 1000)
         lay_out()
 

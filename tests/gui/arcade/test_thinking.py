@@ -37,6 +37,7 @@ class Drawing:
 
     def __init__(self, user, rung):
         page = user.window.arcade.thinking
+        page.bank.picture.change.setCurrentTime(page.bank.picture.change.duration())
         user.wait_until(lambda: not is_moving(page))
         self.known, self.picture = facts(rung, user.game), see(page.bank.picture)
         self.xs = [machine.geometry().center().x() for machine in page.bank.machines]
