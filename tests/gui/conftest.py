@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from bandit_gui.shell.app import open_window, prepare
 from bandit_gui.shell.launch import read_request
 from bandit_gui.widgets.look import Look, apply_look, look, styled_afterwards
+from tests.gui import forking
 from tests.gui.user import User
 from tests.helpers import words
 
@@ -17,6 +18,22 @@ from tests.helpers import words
 def application(qapp):
     prepare(qapp)
     return qapp
+
+
+@pytest.fixture(autouse=True)
+def quick_children(request, quickest_context):
+    if request.node.get_closest_marker("spawns") or quickest_context.get_start_method() == "spawn":
+        yield
+    else:
+        with patch("bandit_engine.processes.workers._serve", forking.serve):
+            yield
+
+
+@pytest.fixture(autouse=True)
+def quick_disk():
+    """Every window saves files, and none of them has to outlast a power cut."""
+    with patch("os.fsync", lambda descriptor: None):
+        yield
 
 
 @pytest.fixture

@@ -1,0 +1,28 @@
+"""A worker that starts a student's policy as a copy of itself, with the libraries already loaded.
+
+A new Python for each costs half a second. test_real_window.py starts one as the app does.
+"""
+
+import multiprocessing
+import os
+from unittest.mock import patch
+
+from bandit_engine.own import isolation
+from bandit_engine.processes.workers import _serve
+
+
+def serve(pipe):
+    context, parents_ends = multiprocessing.get_context("fork"), [pipe]
+
+    def noted_pipe(duplex):
+        inbox, outbox = context.Pipe(duplex)
+        parents_ends.append(inbox)
+        return inbox, outbox
+
+    # A child learns of its worker's death from a pipe that nobody reads any more.
+    os.register_at_fork(after_in_child=lambda: [end.close() for end in parents_ends])
+    with (
+        patch.multiple(multiprocessing, Pipe=noted_pipe, get_context=lambda method: context),
+        patch.object(isolation, "_quickest_context", lambda: context),
+    ):
+        _serve(pipe)
