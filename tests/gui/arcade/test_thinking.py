@@ -128,9 +128,12 @@ def test_every_opponent_has_a_lesson():
     assert {LESSONS[Habit(rung.id)] for rung in RUNGS} <= set(built_in_lessons())
 
 
-def test_a_match_resigned_after_one_coin(launch):
+@pytest.mark.parametrize(
+    "rungs", [[RUNG["ucb"]], pytest.param(RUNGS, marks=pytest.mark.tour)], ids=["one", "all"]
+)
+def test_a_match_resigned_after_one_coin(launch, rungs):
     user = launch(None)
-    for rung in RUNGS:
+    for rung in rungs:
         page = think(user, rung, coins=1)
         assert page.where.text().startswith("Round 1 of")
         assert Drawing(user, rung).caption(0)

@@ -3,13 +3,13 @@ import re
 import numpy as np
 import pytest
 
-from bandit_engine.arcade.ladder import RUNGS
 from bandit_engine.arcade.reasoning import Mind
 from bandit_engine.play.game import Game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.machines import Machines
 from bandit_gui.arcade.thoughts import captions, description, thought
-from tests.gui.arcade.thinking import facts
+from tests.gui.arcade.thinking import RUNG, facts
+from tests.tours import toured
 
 ROUNDS = 16
 # How many wordings each opponent has. The games below must bring out every one.
@@ -71,9 +71,9 @@ def claims(rung, said, known):
     }
 
 
-@pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
-def test_every_thought_is_true_and_agrees_with_the_figures(rung):
-    wordings = set()
+@pytest.mark.parametrize("name", toured(RUNG, "ucb", "epsilon_greedy"))
+def test_every_thought_is_true_and_agrees_with_the_figures(name):
+    rung, wordings = RUNG[name], set()
     for reasoning, known in rounds_of(rung):
         said = thought(reasoning)
         for phrase, is_true in claims(rung, said, known).items():

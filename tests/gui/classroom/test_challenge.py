@@ -63,6 +63,7 @@ def ranking(results):
     ]
 
 
+@pytest.mark.tour
 def test_from_a_code_through_three_students_to_the_gradebook(launch, tmp_path):
     folder = tmp_path / "results"
     folder.mkdir()

@@ -69,6 +69,7 @@ def press_on_laptop(user, *keys):
         settle(user)
 
 
+@pytest.mark.tour
 def test_the_view_follows_the_remote_from_either_window(user):
     view, window, slide = user.screens.view, user.window, user.slides.slide
     assert (window.geometry(), view.geometry()) == (PROJECTOR, LAPTOP)
@@ -103,7 +104,9 @@ def test_the_view_follows_the_remote_from_either_window(user):
 def test_the_place_and_the_clock_outlast_a_pulled_cable(user, monkeypatch):
     application, slide = QApplication.instance(), user.slides.slide
     user.screens._began -= 3725
+    before, promised = user.window.grab().toImage(), user.screens.view.pictures.coming.toImage()
     press_on_laptop(user, "PgDown")
+    assert user.screens.view.pictures.now.toImage() == promised != before
     with monkeypatch.context() as unplugged:  # This platform's screens cannot change.
         unplugged.setattr(second_screen, "screen_pairs", list)
         application.screenRemoved.emit(application.screens()[-1])

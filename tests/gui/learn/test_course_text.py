@@ -16,6 +16,7 @@ pytestmark = pytest.mark.usefixtures("application")
 FORMULAS = Path(__file__).parents[2] / "data/course-formulas.txt"
 
 
+@pytest.mark.tour
 def test_the_formulas_of_a_course_are_drawn():
     for tex in FORMULAS.read_text(encoding="utf-8").splitlines():
         assert "\\" not in plain_formula(tex) and 0 < typeset(tex).size.height() < 800

@@ -58,7 +58,7 @@ def test_the_script_covers_the_course():
     assert list(COURSE) == list(built_in_lessons())
 
 
-@pytest.mark.parametrize("name", toured(COURSE, "regret", "perfect"))
+@pytest.mark.parametrize("name", toured(COURSE, "regret"))
 def test_a_student_finishes_the_lesson(launch, name):
     learner = Learner(launch(f"--lesson {name}"))
     title = learner.view.lesson.title

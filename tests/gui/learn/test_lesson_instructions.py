@@ -5,6 +5,8 @@ import pytest
 from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.plots.means_view import MeansView
 from tests.gui.learner import Learner
+from tests.gui.user import painted_afterwards
+from tests.tours import toured
 
 
 def at_step(launch, lesson, title):
@@ -14,13 +16,16 @@ def at_step(launch, lesson, title):
     return learner
 
 
-@pytest.mark.parametrize("title", ["Now you are UCB", "Two ways to be on top"])
+@pytest.mark.parametrize(
+    "title", toured(["Now you are UCB", "Two ways to be on top"], "Now you are UCB")
+)
 def test_pressing_one_key_over_and_over_predicts_nothing(launch, title):
     learner = at_step(launch, "ucb", title)
     for key in "123":
-        for _ in range(40):
-            learner.user.press(key)
-            learner.page.refresh()
+        with painted_afterwards(learner.user.window):
+            for _ in range(40):
+                learner.user.press(key)
+                learner.page.refresh()
         assert learner.view.stage.figures().value("guesses") == 20
         assert learner.page.task.verdict is TaskStatus.TO_DO
         learner.user.click("Start again")

@@ -13,6 +13,7 @@ from bandit_engine.saved_games import SavedGame
 from bandit_engine.setups import Mode, Setup
 from tests.gui.learn.test_live_slides import WATCHED, own
 from tests.gui.learn.test_slides import opened
+from tests.tours import toured
 
 PULLS = (1, 1, 0, 2, 2, 2, 0, 1)
 QUESTION = {"text": "Best?", "answer": 3, "wrong": "No."}
@@ -95,7 +96,7 @@ def editing(launch, tmp_path, steps="", draft=None):
 BACK, ON = "Move the game back", "Move the game on"
 
 
-@pytest.mark.parametrize("mode", [Mode.PRACTICE, Mode.DUEL])
+@pytest.mark.parametrize("mode", toured([Mode.PRACTICE, Mode.DUEL], Mode.DUEL))
 def test_the_opening_and_the_beats_of_a_game_played_by_hand_are_shown(launch, tmp_path, mode):
     user, preview, click = editing(launch, tmp_path, draft=played(mode))
     assert preview.strip.round.text() == "Round 8"

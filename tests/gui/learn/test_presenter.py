@@ -2,10 +2,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from bandit_engine.lessons import built_in_lessons, read_lesson
+from tests.tours import toured
 
 
-def test_presenting_on_two_screens(tmp_path):
+@pytest.mark.parametrize("marks", toured(["not tour", "tour"], "not tour"))
+def test_presenting_on_two_screens(tmp_path, marks):
     tests = Path(__file__).with_name("on_two_screens.py")
     line = [
         sys.executable,
@@ -13,6 +17,7 @@ def test_presenting_on_two_screens(tmp_path):
         "pytest",
         "-q",
         "-n0",
+        f"-m={marks}",
         f"--basetemp={tmp_path / 'in'}",
         str(tests),
     ]

@@ -159,6 +159,7 @@ def test_a_full_disk_is_told_and_loses_nothing(launch, tmp_path, monkeypatch):
     assert not user.window.close() and "No space left" in user.all_words(user.dialog)
 
 
+@pytest.mark.tour
 def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path):
     user, path = (
         launch("--mode watch --means 0 1 --rounds 20 --policy greedy"),

@@ -151,6 +151,7 @@ def desktop(tmp_path, program):
             server.terminate()
 
 
+@pytest.mark.tour
 def test_a_game_a_lesson_and_the_lab_in_a_real_window(desktop):
     with desktop.running("--lesson", "ucb", "--mode", "duel", "--rounds", "5"):
         if not UNDER_WINE:  # By these, a desktop matches the window to its menu entry.

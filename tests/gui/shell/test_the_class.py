@@ -19,6 +19,7 @@ def test_regret(launch):
     assert user.play.regret.view.chart.lines[0].y[5:] == pytest.approx(1.6)
 
 
+@pytest.mark.tour
 def test_ucb_its_proof_and_thompson(launch):
     user = launch("--mode watch --means 0.3 0.5 0.7 --rounds 1000 --seed 5")
     user.press("F11", *["PgDown"] * 3, "I")
@@ -50,6 +51,7 @@ def test_ucb_its_proof_and_thompson(launch):
     assert question.redraw_wins / 10_000 == pytest.approx(question.chances, abs=0.01)
 
 
+@pytest.mark.tour
 def test_the_lab(launch):
     user = launch()
     user.press("F11", "Ctrl+3", "Ctrl+E")
