@@ -83,6 +83,8 @@ class User:
         """The projector view shrinks to fit a moment after its contents change."""
         if (display := self.window.display).projecting:
             refit = display.findChild(QTimer)
+            if refit.isActive():
+                refit.start(0)  # With no window manager, the new size has come already.
             self._wait(lambda: not (display.projecting and refit.isActive()))
 
     @contextmanager
