@@ -44,11 +44,6 @@ class OwnLook(QObject):
             yield
             self._finish_layouts()
 
-    def release(self, part: QWidget) -> None:
-        """Stop delivering the events of a part that is leaving the window."""
-        for each in (part, *part.findChildren(QWidget)):
-            each.removeEventFilter(self)
-
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
         self._laid_out |= kind == _TYPE.LayoutRequest

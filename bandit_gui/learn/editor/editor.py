@@ -176,7 +176,6 @@ class LessonEditor(QWidget):
         self._pause.stop()
         self.save()
         self.preview.clear()
-        self.preview.slide.drop_stages()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isVisible():

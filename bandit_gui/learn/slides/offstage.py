@@ -48,15 +48,6 @@ class OffstageSlide(Slide):
         with self.own_look.applied():
             super().show_controls(shown)
 
-    def drop_stages(self) -> None:
-        """Forget, and delete the stages, which would slow each change of look meanwhile."""
-        self.forget()
-        while self._stages:
-            _, stage = self._stages.popitem()
-            self.own_look.release(stage)
-            stage.setParent(self.parentWidget())  # Out of this sheet's reach, until it is deleted.
-            stage.deleteLater()
-
     def press(self, key: str) -> None:
         """Do what the key would do to the game."""
         with self.own_look.applied():

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_gui.learn.slides.offstage import OffstageSlide, is_at_rest
 from bandit_gui.learn.slides.slide import Slide
-from bandit_gui.learn.stage import Stage
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.look import Look, apply_look, look
 from tests.gui.learn.test_slides import opened, presenting
@@ -101,7 +100,6 @@ def test_a_dark_editors_preview_has_the_colours_and_the_shape_of_what_is_present
     presented = pixels(learn.presentation.slide.grab())
     assert previewed.shape == presented.shape
     assert (previewed[0, 0] == presented[0, 0]).all() and previewed[0, 0].min() == 255
-    assert learn.editor.preview.slide.findChildren(Stage) == []  # None is restyled in vain.
     learn.presentation.end()
     user.wait_until(lambda: learn.editor.isVisible() and not learn.editor.busy)
     assert (pixels(learn.editor.preview.slide.picture()) == previewed).all()
