@@ -47,6 +47,9 @@ class TimedUser(User):
             run_for(0.02)
         assert met or seconds is not None, "The window never got there."
 
+    def _wait(self, condition):
+        self.wait_until(condition)
+
     def return_to_window(self):
         run_for(0.005)
         super().return_to_window()
