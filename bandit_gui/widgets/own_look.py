@@ -42,7 +42,19 @@ class OwnLook(QObject):
             return
         with borrowed_look(self._look):
             yield
-            self._finish_layouts()
+            self.finish_layouts()
+
+    def finish_layouts(self) -> None:
+        """Now, since a layout gets its events before any filter does."""
+        widgets = [self._window, *self._window.findChildren(QWidget)]
+        for part in (*widgets, *self._window.findChildren(QTimer)):
+            part.installEventFilter(self)
+        for _ in range(_MOST_LAYOUT_PASSES):
+            self._laid_out = False
+            for widget in widgets:
+                QApplication.sendPostedEvents(widget, _TYPE.LayoutRequest)
+            if not self._laid_out:
+                break
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -59,20 +71,8 @@ class OwnLook(QObject):
     def customEvent(self, event: QEvent) -> None:
         self._finishing = False
         with borrowed_look(self._look):
-            self._finish_layouts()
+            self.finish_layouts()
 
     @property
     def _is_in_force(self) -> bool:
         return self._look is None or look() is self._look
-
-    def _finish_layouts(self) -> None:
-        """Now, since a layout gets its events before any filter does."""
-        widgets = [self._window, *self._window.findChildren(QWidget)]
-        for part in (*widgets, *self._window.findChildren(QTimer)):
-            part.installEventFilter(self)
-        for _ in range(_MOST_LAYOUT_PASSES):
-            self._laid_out = False
-            for widget in widgets:
-                QApplication.sendPostedEvents(widget, _TYPE.LayoutRequest)
-            if not self._laid_out:
-                break

@@ -86,7 +86,7 @@ class SlidePictures(QObject):
         elif not offstage.stage or offstage.size() != live.size():
             self._open_offstage(*place)
         elif self._coming_is_old:
-            self.coming, self._coming_is_old = offstage.grab(), False
+            self.coming, self._coming_is_old = offstage.picture(), False
             self.coming_changed.emit()
         else:
             return

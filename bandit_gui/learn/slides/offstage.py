@@ -30,6 +30,7 @@ class OffstageSlide(Slide):
 
     def picture(self) -> QPixmap:
         with self.own_look.applied():
+            self.own_look.finish_layouts()  # The event loop takes a turn for each pass.
             return self.grab()
 
     def open(self, lesson: Lesson, index: int, beat: int = 0) -> None:

@@ -7,11 +7,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.lessons import find_lesson, read_lesson
+from bandit_engine.lessons.lesson import GameScene
 from bandit_gui.learn.slides.offstage import OffstageSlide, is_at_rest
 from bandit_gui.learn.slides.slide import Slide
 from bandit_gui.services.background import Background
 from bandit_gui.widgets.look import Look, apply_look, look
 from tests.gui.learn.test_slides import opened, presenting
+from tests.gui.user import lay_out
 
 PROJECTOR = Look("contrast", 1.2, 1.5, motion=False, least_type=15)
 LAB = """
@@ -122,3 +124,15 @@ def test_stopping_a_lecture_stops_the_work_for_its_later_slides(launch, tmp_path
     assert user.window.background.busy
     presentation.end()
     user.wait_until(lambda: not user.window.background.busy)
+
+
+def test_a_picture_taken_at_once_has_the_layout_that_the_slide_comes_to(background):
+    lesson, slide = read_lesson(find_lesson("first-class")), OffstageSlide(background)
+    slide.resize(1024, 768)
+    slide.show()
+    slide.open(lesson, next(n for n, s in enumerate(lesson.steps) if type(s.scene) is GameScene))
+    at_once = slide.picture().toImage()
+    lay_out()
+    assert at_once == slide.grab().toImage()
+    slide.leave()
+    slide.deleteLater()
