@@ -12,11 +12,11 @@ from bandit_gui.widgets.labels import tooltip
 from bandit_gui.widgets.layouts import STRETCH, discard, row
 from bandit_gui.widgets.look import scaled, theme
 
-_MOST_SHOWN = 12  # A longer lesson shows those around the current step.
+_MOST_SHOWN = 12
 
 
 class StepDots(QWidget):
-    """A row of numbered dots, one for each step. A click on one emits its index."""
+    """A row of numbered dots, for the steps around the current one. A click emits an index."""
 
     chosen = Signal(int)
 
@@ -27,27 +27,34 @@ class StepDots(QWidget):
         self.setLayout(self._layout)
 
     def show_steps(self, lesson: Lesson, done: list[bool], current: int) -> None:
-        while len(self.dots) > len(done):
+        count = min(len(done), _MOST_SHOWN)
+        while len(self.dots) > count:
             discard(self.dots.pop())
-        for index in range(len(self.dots), len(done)):
-            self.dots.append(_Dot(index + 1))
-            self.dots[-1].clicked.connect(lambda _=False, index=index: self.chosen.emit(index))
-            self._layout.insertWidget(index, self.dots[-1])
+        for place in range(len(self.dots), count):
+            self.dots.append(dot := _Dot())
+            dot.clicked.connect(lambda _=False, place=place: self._choose(place))
+            self._layout.insertWidget(place, dot)
+            dot.show()
         first = max(min(current - _MOST_SHOWN // 2, len(done) - _MOST_SHOWN), 0)
-        for index, (dot, step) in enumerate(zip(self.dots, lesson.steps, strict=True)):
-            dot.setVisible(first <= index < first + _MOST_SHOWN)
-            dot.done, dot.current = done[index], index == current
-            dot.setAccessibleName(f"Step {index + 1}: {step.title}")
+        in_focus = next((dot.index for dot in self.dots if dot.hasFocus()), None)
+        for index, dot in enumerate(self.dots, start=first):
+            dot.index, dot.done, dot.current = index, done[index], index == current
+            dot.setAccessibleName(f"Step {index + 1}: {lesson.steps[index].title}")
             place = "Current step. " if dot.current else ""
             dot.setAccessibleDescription(f"{place}Done." if dot.done else place)
             dot.setToolTip(tooltip(dot.accessibleName()))
             dot.update()
+        if in_focus is not None:  # The focus stays with its step, as far as that is in the row.
+            self.dots[min(max(in_focus - first, 0), count - 1)].setFocus()
+
+    def _choose(self, place: int) -> None:
+        self.chosen.emit(self.dots[place].index)
 
 
 class _Dot(PaintedButton):
-    def __init__(self, number: int) -> None:
+    def __init__(self) -> None:
         super().__init__("", 28, 30)
-        self._number = number
+        self.index = 0  # Of its step.
         self.done = self.current = False
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
 
@@ -63,6 +70,6 @@ class _Dot(PaintedButton):
             draw_dot(painter, centre, 10, colours.accent if self.current else fill)
             ink = colours.on_accent if self.current else colours.text
             box = QRectF(centre.x() - 10, 3, 20, 20)
-            draw_text(painter, box, str(self._number), ink, 11, bold=True)
+            draw_text(painter, box, str(self.index + 1), ink, 11, bold=True)
         if self.current:
             fill_box(painter, QRectF(centre.x() - 8, 26, 16, 3), colours.gold, 1.5)

@@ -95,6 +95,18 @@ def test_every_step_opens_directly_and_leaves_nothing_behind(launch, names):
     assert counts[0] == counts[1]
 
 
+def test_a_long_lesson_has_dots_only_around_its_step_and_the_focus_keeps_to_its_own(launch):
+    learner = Learner(launch("--lesson third-class"))
+    learner.view.show_step(7)
+    dots = learner.view.dots.findChildren(QWidget)
+    names = [dot.accessibleName().split(":")[0] for dot in dots]
+    assert names == [f"Step {number}" for number in range(2, 14)]
+    dots[-4].setFocus()
+    learner.user.press("Return")
+    assert learner.view.place.text() == "Step 10 of 16"
+    assert QApplication.focusWidget().accessibleName().startswith("Step 10:")
+
+
 def test_typing_an_answer_pulls_no_machine(launch):
     learner = Learner(launch("--lesson regret"))
     for typed, feedback in (("30", "If you mean a percentage, write 30%."), ("0,3", "Right.")):
