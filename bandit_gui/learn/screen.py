@@ -17,8 +17,8 @@ from bandit_engine.lessons.learners import Learners
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.reading import read_course
 from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
-from bandit_engine.play.game_record import GameRecord
-from bandit_gui.learn.changing_student import CHANGE_STUDENT, StudentSwitcher
+from bandit_gui.learn.changing_student import StudentSwitcher
+from bandit_gui.learn.commands import LearnCommands
 from bandit_gui.learn.ending_page import EndingPage, outcome_in_words
 from bandit_gui.learn.file_actions import LessonFileActions
 from bandit_gui.learn.handing_in import SAVE, AnswersSaver
@@ -34,9 +34,10 @@ from bandit_gui.learn.slides.lookahead import ExperimentLookahead
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
 from bandit_gui.learn.tools import LearnTools
+from bandit_gui.learn.way_back import WayBack
 from bandit_gui.services.background import Background
 from bandit_gui.services.screen import GUTTER, Screen
-from bandit_gui.widgets.commands import Command, Group, bind_keys
+from bandit_gui.widgets.commands import bind_keys
 from bandit_gui.widgets.dialogs import ask
 from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.layouts import column
@@ -72,49 +73,18 @@ class LearnScreen(Screen):
         self.second_screen = SecondScreen(presentation, background)
         self.lookahead = ExperimentLookahead(presentation, background)
         self._exit = PresentationExit(self, presentation, self.view, self.editor)
-        self._files = files = LessonFileActions(self, self.view, lecturing, self.open_lesson)
+        self._way_back = WayBack(self, self.view, presentation)
+        files = LessonFileActions(self, self.view, lecturing, self.open_lesson)
         self._pages = self.library, self.shelf, self.view, self.ending, self.editor, presentation
         self._layout = column(*self._pages, self.practice)
         self.setLayout(self._layout)
 
         self.tools = tools = LearnTools(self.toolbar, self.handing_in.button)
         self.title, self.lists = tools.title, tools.lists
-        for button, action in (
-            (tools.all_lessons, self.show_library),
-            (tools.save_copy, files.ask_to_save),
-            (tools.handout, files.export_handout),
-            (tools.edit, self._edit),
-            (tools.present, self._present),
-            (tools.reset, self._ask_to_reset),
-            (tools.opener, files.ask_to_open),
-        ):
-            button.clicked.connect(lambda _checked=False, action=action: action())
         waiting = any(not all(each.done.values()) for each in handed_out.listed().values())
         self.lists.select(int(lecturing.has_lessons or waiting))
 
-        is_open, has_lesson, can_turn = self._is_open, self._has_lesson, self._can_turn
-        work, save = (
-            partial(Command, Group.LESSON, section=3),
-            partial(Command, Group.FILE, section=1),
-        )
-        self._own_commands = [
-            Command(Group.LESSON, "Next step", ("PgDown",), partial(self._turn, 1), can_turn),
-            Command(Group.LESSON, "Previous step", ("PgUp",), partial(self._turn, -1), can_turn),
-            Command(Group.LESSON, "All lessons", ("Ctrl+L",), self.show_library, can_turn),
-            Command(Group.LESSON, "Edit", ("Ctrl+E",), self._edit, is_open),
-            Command(
-                Group.LESSON, "Present", ("Shift+F5",), self._present_by_key, self._can_present
-            ),
-            self.handing_in.command,
-            work(CHANGE_STUDENT, (), self._ask_who, self._is_students_page),
-            Command(Group.FILE, "Open a lesson…", ("Ctrl+O",), files.ask_to_open),
-            save("Save a copy…", ("Ctrl+S",), files.ask_to_save, has_lesson),
-            Command(Group.FILE, "Read the lesson's file again", (), files.read_again, is_open),
-            Command(
-                Group.LESSON, "Read again, or carry on", ("F5",), self._press_f5, in_menu=False
-            ),
-            work("Reset progress…", (), self._ask_to_reset, self._is_students_page),
-        ]
+        self._own_commands = LearnCommands(self, files, self._exit).table
         bind_keys(self, self._own_commands)
         self.lists.chosen.connect(lambda: self.show_library())
         lecturing.editing.connect(self._show_editor)
@@ -123,18 +93,16 @@ class LearnScreen(Screen):
         presentation.started.connect(self._show_slides)
         presentation.changed.connect(self._note_slide)
         presentation.ended.connect(self._exit.take)
-        presentation.slide.game_requested.connect(self._open_run)
         self.library.chosen.connect(self.open_lesson)
         self.view.step_shown.connect(self._note_step)
         self.view.step_completed.connect(self._note_step)
         self.view.finished.connect(self._finish)
-        self.view.game_requested.connect(self._open_run)
         self.ending.step_asked.connect(self.open_lesson)
         self.ending.lesson_asked.connect(self.open_lesson)
         self.ending.opponent_asked.connect(self.opponent_asked)
         self.ending.practice_asked.connect(self.practise)
         self.practice.opened.connect(self.moved)
-        self.practice.student_change_asked.connect(self._ask_who)
+        self.practice.student_change_asked.connect(self.ask_who)
         self.ending.check_asked.connect(self.check_asked)
         self.show_library()
 
@@ -198,6 +166,13 @@ class LearnScreen(Screen):
             self.setFocus()
         self.moved.emit()
 
+    def ask_who(self) -> None:
+        self.students.ask(self.view.lesson if self._is_open() else None)
+
+    def ask_to_reset(self) -> None:
+        text = "Answers are put aside, and “Change student” in the menu brings them back."
+        ask(self, f"Start every lesson, and the exercises, afresh? {text}", "Reset", self._reset)
+
     def shows_scene(self) -> bool:
         return self._is_open()
 
@@ -247,19 +222,13 @@ class LearnScreen(Screen):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and (self.presentation.active or self.lists.index):
             # After the change of screen, which clears any notice.
-            QTimer.singleShot(0, self, self._offer_way_back)
+            QTimer.singleShot(0, self, self._way_back.offer)
 
     def _reopen(self, lesson: Lesson) -> None:
         """Open the lesson again, with the work that the progress file has for it."""
         self.view.leave()
         self.view.forget(lesson)
         self.open_lesson(lesson)
-
-    def _ask_who(self) -> None:
-        self.students.ask(self.view.lesson if self._is_open() else None)
-
-    def _is_students_page(self) -> bool:
-        return self.editor.isHidden() and not self.presentation.active
 
     def _show_new_work(self, lesson: Lesson | None = None) -> None:
         """Drop all that is held of the last student's work, and show this lesson or the list."""
@@ -282,42 +251,8 @@ class LearnScreen(Screen):
         text = f"Is this a new version of “{title}”, which you have begun?"
         tell_soon(self, Notice(text, "Yes, keep my answers", carry_over, seconds=3600))
 
-    def _offer_way_back(self, text: str = "") -> None:
-        """From another screen, show a lasting notice that leads back to the open lesson."""
-        if self.isHidden() and (self._is_open() or self.presentation.active):
-            text = text or f"Step {self._step_of_lesson()} is waiting."
-            back = partial(host_of(self).show_screen, "learn")
-            tell(self, Notice(text, "Back to the lesson", back, seconds=3600))
-
-    def _open_run(self, record: GameRecord) -> None:
-        self.game_requested.emit(record)
-        self._offer_way_back(f"This run is from step {self._step_of_lesson()}.")
-
-    def _step_of_lesson(self) -> str:
-        shown = self.view if self._is_open() else self.presentation.slide
-        return f"{shown.index + 1} of “{shown.lesson.title}”"
-
     def _is_open(self) -> bool:
         return self.view.stage is not None
-
-    def _has_lesson(self) -> bool:
-        return self._is_open() or not self.editor.isHidden()
-
-    def _can_turn(self) -> bool:
-        return self._has_lesson() or self.presentation.active or not self.ending.isHidden()
-
-    def _turn(self, steps: int) -> None:
-        if self.presentation.active:
-            (self.presentation.forward if steps > 0 else self.presentation.back)()
-        elif not self.ending.isHidden():
-            if steps < 0:
-                self.open_lesson(self.ending.lesson, len(self.ending.lesson.steps) - 1)
-        elif not self._is_open():
-            self.editor.turn(steps)
-        elif steps > 0:
-            self.view.go_on()
-        else:
-            self.view.go_back()
 
     def _turn_to(self, page: QWidget, *tools: QWidget) -> None:
         if page is not self.presentation:
@@ -330,9 +265,6 @@ class LearnScreen(Screen):
         self.tools.show_only(*tools)
         page.show()
 
-    def _edit(self) -> None:
-        reporting(self, partial(self.lecturing.edit, self.view.lesson.path, self.view.index))
-
     def _show_editor(self) -> None:
         self.view.leave()
         self.tools.set_title("")
@@ -343,25 +275,6 @@ class LearnScreen(Screen):
         self.setFocusProxy(self.editor.form.text)
         host_of(self).show_screen("learn")
         self.setFocus()
-
-    def _present(self) -> None:
-        editor = self.editor
-        if self._is_open():
-            self.start_presenting(self.view.lesson, self.view.index)
-        elif editor.save():
-            reporting(self, partial(self.lecturing.present, editor.file.path, editor.index))
-
-    def _can_present(self) -> bool:
-        return self._has_lesson() or self._exit.can_carry_on()
-
-    def _present_by_key(self) -> None:
-        (self.presentation.carry_on if self._exit.can_carry_on() else self._present)()
-
-    def _press_f5(self) -> None:
-        if self._exit.can_carry_on():
-            self.presentation.carry_on()
-        elif self._is_open():
-            self._files.read_again()
 
     def _show_slides(self) -> None:
         display, view = host_of(self).display, self.view
@@ -427,10 +340,6 @@ class LearnScreen(Screen):
         self.setFocus()
         announce(self, f"{self.ending.heading.text()} {self.ending.recap.text()}")
         self.moved.emit()
-
-    def _ask_to_reset(self) -> None:
-        text = "Answers are put aside, and “Change student” in the menu brings them back."
-        ask(self, f"Start every lesson, and the exercises, afresh? {text}", "Reset", self._reset)
 
     def _reset(self) -> None:
         self.view.leave()
