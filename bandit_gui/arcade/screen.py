@@ -1,6 +1,7 @@
 """The Play screen's game in the simple view: the warm-up, the ladder and its matches."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 
@@ -30,6 +31,8 @@ from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
 
+AnyPage = TypeVar("AnyPage", bound=ArcadePage)
+
 
 class ArcadeScreen(Screen):
     """The simple view: the Play screen's game on a MatchPage, or the ladder of opponents."""
@@ -40,6 +43,7 @@ class ArcadeScreen(Screen):
     def __init__(self, play: PlayScreen, settings: Preferences) -> None:
         super().__init__()
         self._play, self._controller = play, play.controller
+        self._home = settings.home
         self.record = LadderRecord(settings.home / "ladder.json")
         # First, so that the table finds a match in the record as soon as it has ended.
         self._controller.changed.connect(self._note_snapshot)
@@ -55,10 +59,9 @@ class ArcadeScreen(Screen):
             ),
         )
         self.table, self.ladder = MatchPage(self._controller, self.record), Ladder(self.take_on)
-        self.review, self.thinking = ReviewPage(self._controller), ThinkingPage(self._controller)
-        self.puzzles = PuzzlePage(settings.home)
-        self._all_pages = self.table, self.ladder, self.review, self.thinking, self.puzzles
-        self.setLayout(column(*self._all_pages, margins=[GUTTER] * 4))
+        self._all_pages: list[ArcadePage] = [self.table, self.ladder]
+        self._column = column(*self._all_pages, margins=[GUTTER] * 4)
+        self.setLayout(self._column)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.pages = SegmentedControl(["Warm-up", "Opponents", "Puzzles"])
@@ -73,11 +76,6 @@ class ArcadeScreen(Screen):
         self.table.lesson.clicked.connect(lambda: self.lesson_wanted.emit("explore"))
         self.table.review_wanted.connect(self._show_review)
         self.table.thinking_wanted.connect(self._show_thinking)
-        self.review.closed.connect(self.leave_look_back)
-        self.thinking.closed.connect(self.leave_look_back)
-        self.thinking.workings_wanted.connect(lambda: self.controls_wanted.emit(False))
-        self.thinking.lesson_wanted.connect(self.lesson_wanted)
-        self.puzzles.lesson_wanted.connect(self.lesson_wanted)
         self._own_commands = [
             Command(Group.GAME, "New game…", ("Ctrl+N",), play.ask_for_new_game),
             Command(
@@ -93,12 +91,32 @@ class ArcadeScreen(Screen):
         bind_keys(self, self._own_commands)
         self._turn_to(self.ladder)
 
+    @cached_property
+    def review(self) -> ReviewPage:
+        page = self._add_page(ReviewPage(self._controller))
+        page.closed.connect(self.leave_look_back)
+        return page
+
+    @cached_property
+    def thinking(self) -> ThinkingPage:
+        page = self._add_page(ThinkingPage(self._controller))
+        page.closed.connect(self.leave_look_back)
+        page.workings_wanted.connect(lambda: self.controls_wanted.emit(False))
+        page.lesson_wanted.connect(self.lesson_wanted)
+        return page
+
+    @cached_property
+    def puzzles(self) -> PuzzlePage:
+        page = self._add_page(PuzzlePage(self._home))
+        page.lesson_wanted.connect(self.lesson_wanted)
+        return page
+
     def shows_scene(self) -> bool:
         return not self.table.isHidden()
 
     @property
     def is_looking_back(self) -> bool:
-        return self._page in (self.review, self.thinking)
+        return isinstance(self._page, ReviewPage | ThinkingPage)
 
     def leave_look_back(self) -> None:
         self._turn_to(self.table)
@@ -155,6 +173,12 @@ class ArcadeScreen(Screen):
     def _has_record(self) -> bool:
         return self.has_played() or not self.puzzles.record.is_empty
 
+    def _add_page(self, page: AnyPage) -> AnyPage:
+        page.hide()
+        self._all_pages.append(page)
+        self._column.addWidget(page)
+        return page
+
     def _turn_to(self, page: ArcadePage) -> None:
         self._page = page
         page.show()
@@ -167,7 +191,7 @@ class ArcadeScreen(Screen):
 
     def _mark_page(self) -> None:
         is_warm_up = self._page is not self.ladder and self._controller.rung is None
-        self.pages.select(2 if self._page is self.puzzles else 0 if is_warm_up else 1)
+        self.pages.select(2 if isinstance(self._page, PuzzlePage) else 0 if is_warm_up else 1)
 
     def _show_review(self, round_number: int | None) -> None:
         self._turn_to(self.review)

@@ -1,6 +1,7 @@
 """The Play screen: Practice, Watch and Duel."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -31,6 +32,7 @@ from bandit_gui.services.panels import PanelId
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.screen import GUTTER, Screen
 from bandit_gui.teach.inside import InsidePanel
+from bandit_gui.teach.panel import ToolPanel
 from bandit_gui.teach.predict import PredictPanel
 from bandit_gui.teach.proof_view import ProofPanel
 from bandit_gui.teach.review import ReviewPanel
@@ -39,7 +41,7 @@ from bandit_gui.widgets.buttons import Button, SegmentedControl, Switch
 from bandit_gui.widgets.canvas import RIGHT
 from bandit_gui.widgets.commands import Command, Group, bind_keys, show_menu
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.layouts import row
+from bandit_gui.widgets.layouts import boxed, column, row
 from bandit_gui.widgets.look import legible, look, scaled
 from bandit_gui.widgets.reflow import Wrapping
 
@@ -52,6 +54,7 @@ _PANEL_TITLES = {
     PanelId.TIMELINE: "Timeline",
 }
 _HIDEABLE = {PanelId.WHY: WhyPanel, PanelId.SCOREBOARD: Scoreboard, PanelId.REGRET: RegretPanel}
+_TOOL_KEYS: dict[type[ToolPanel[Any]], str] = {InsidePanel: "I", PredictPanel: "P", ProofPanel: "B"}
 _PANELS = (RigPanel, WhyPanel, InsidePanel, PredictPanel, ProofPanel, Scoreboard, RegretPanel)
 
 
@@ -63,7 +66,7 @@ class PlayScreen(Screen):
     def __init__(self, first: GameRecord, background: Background, settings: Preferences) -> None:
         super().__init__()
         self.controller = controller = PlayController(self, first, background, settings)
-        self._settings = settings
+        self._settings, self._background = settings, background
         self._hidden_panels: tuple[str, ...] = ()
         self._build_toolbar()
         KeptStyle(self, settings.home)
@@ -75,15 +78,13 @@ class PlayScreen(Screen):
         self.rematch = Button("Rematch", partial(self._choose_mode, Mode.DUEL), tip="Key: R")
         self.result.offers.addWidget(self.rematch)
         self._result_is_due = self._has_result = False
-        self.review = ReviewPanel(controller, background)
+        self._review_page = boxed(column())
         self.view = view = GameView(
-            controller, _PANELS, pages=(self.pages, self.result, self.review, self.coach)
+            controller, _PANELS, pages=(self.pages, self.result, self._review_page, self.coach)
         )
         self.machines_panel, self.play_controls = view.machines_panel, view.play_controls
         self.why, self.scoreboard = view.panel(WhyPanel), view.panel(Scoreboard)
-        self.regret, self.inside = view.panel(RegretPanel), view.panel(InsidePanel)
-        self.predict, self.proof = view.panel(PredictPanel), view.panel(ProofPanel)
-        self.rig = view.panel(RigPanel)
+        self.regret, self.rig = view.panel(RegretPanel), view.panel(RigPanel)
         self.house_offers = HouseOffers(controller, self.rig, self.start)
         self.machines_panel.add_offer(self.house_offers.swap)
         self.setLayout(row(view, margins=[GUTTER] * 4))
@@ -110,6 +111,28 @@ class PlayScreen(Screen):
         controller.changed.connect(self._show_snapshot)
         controller.duel_ended.connect(self._show_result)
         controller.show_first_game()
+
+    # These four are built on first use, since each widget slows the launch and every new look.
+
+    @property
+    def inside(self) -> InsidePanel:
+        return self.view.panel(InsidePanel)
+
+    @property
+    def predict(self) -> PredictPanel:
+        return self.view.panel(PredictPanel)
+
+    @property
+    def proof(self) -> ProofPanel:
+        return self.view.panel(ProofPanel)
+
+    @cached_property
+    def review(self) -> ReviewPanel:
+        review, page = ReviewPanel(self.controller, self._background), self._review_page.layout()
+        assert page is not None
+        page.addWidget(review)
+        self.controller.opened.connect(review.stop)
+        return review
 
     def shows_scene(self) -> bool:
         return True
@@ -172,10 +195,7 @@ class PlayScreen(Screen):
         return [
             game("New game…", ("Ctrl+N",), self.ask_for_new_game),
             within("Reveal truth", ("T",), self.reveal.click, can_inspect, self.reveal.isChecked),
-            *(
-                teach(panel.name, (key,), panel.toggle, can_inspect, panel.isVisible)
-                for panel, key in ((self.inside, "I"), (self.predict, "P"), (self.proof, "B"))
-            ),
+            *(self._tool_command(kind, key) for kind, key in _TOOL_KEYS.items()),
             teach("What if…", ("W",), self._ask_what_if, can_inspect),
             teach("Work out the next pull…", ("E",), self._ask_for_exercise, can_inspect),
             within(
@@ -189,6 +209,19 @@ class PlayScreen(Screen):
             within("Follow the next player", ("F",), controller.follow_next, can_inspect),
             within("Go to a round…", ("Ctrl+G",), self.play_controls.ask_for_round, can_inspect),
         ]
+
+    def _tool_command(self, kind: type[ToolPanel[Any]], key: str) -> Command:
+        return Command(
+            Group.TEACH,
+            kind.name,
+            (key,),
+            lambda: self.view.panel(kind).toggle(),
+            self.controller.can_inspect,
+            partial(self._uses, kind),
+        )
+
+    def _uses(self, kind: type[ToolPanel[Any]]) -> bool:
+        return isinstance(self.controller.tool, kind.tool_kind)
 
     def _ask_what_if(self) -> None:
         self.controller.prepare_edit(partial(ask_what_if, self, self.controller))
@@ -230,7 +263,6 @@ class PlayScreen(Screen):
     def _show_opened(self) -> None:
         self._result_is_due = self._has_result = False
         self.result.stop()
-        self.review.stop()
         self.pages.buttons[_REGRET].hide()
         self._show_page(_REPLAY)
 
@@ -283,9 +315,9 @@ class PlayScreen(Screen):
         panels = {kind for panel_id, kind in _HIDEABLE.items() if panel_id not in hidden}
         if self.controller.tool is not NO_TOOL:
             # Predict's few words would leave the column half empty.
-            alone = self.predict.tool is not None and Scoreboard not in panels
+            alone = self._uses(PredictPanel) and Scoreboard not in panels
             panels &= {RegretPanel if alone else Scoreboard}
-            panels |= {InsidePanel, PredictPanel, ProofPanel}
+            panels |= {kind for kind in _TOOL_KEYS if self._uses(kind)}
         snapshot = self.controller.snapshot
         if snapshot.rigging:
             panels = {RigPanel} | (panels & {RegretPanel})
@@ -300,7 +332,9 @@ class PlayScreen(Screen):
             self.coach.judge()
         self.coach.setVisible(coached and page == _REPLAY and not snapshot.is_adaptive)
         self._show_result_parts()
-        self.review.setVisible(page == _REVIEW)
+        if page == _REVIEW:
+            self.review.show()
+        self._review_page.setVisible(page == _REVIEW)
         self.view.show_panels(panels, side_percent=34, covered=page != _REPLAY)
         self.view.show_timeline(PanelId.TIMELINE not in hidden)
 

@@ -52,6 +52,7 @@ class ReviewPanel(Card):
         self.table.clicked.connect(self._show_row)
         self._about = label(_PLAIN, "muted", wrap=True)
         self._comparison = boxed(column(self._about, self.status, self.table, spacing=3))
+        self._comparison.hide()
         parts = self.grades, self._comparison
         self.setLayout(column(*parts, margins=(12, 10, 12, 10), shares=(0, 1)))
 

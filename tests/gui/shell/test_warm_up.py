@@ -1,5 +1,10 @@
 from bandit_engine.lessons import built_in_lessons, reading
+from bandit_gui.arcade.puzzle_page import PuzzlePage
+from bandit_gui.arcade.review_page import ReviewPage
+from bandit_gui.arcade.thinking_page import ThinkingPage
 from bandit_gui.shell import warm_up
+from bandit_gui.teach.panel import ToolPanel
+from bandit_gui.teach.review import ReviewPanel
 
 
 def test_once_warm_the_course_opens_with_no_file_to_read(launch, monkeypatch):
@@ -11,3 +16,12 @@ def test_once_warm_the_course_opens_with_no_file_to_read(launch, monkeypatch):
     monkeypatch.delattr(reading, "read_lesson")
     user.press("Ctrl+2")
     assert [card.lesson.key for card in user.window.learn.library.cards] == list(built_in_lessons())
+
+
+def test_pages_that_nobody_has_opened_are_not_there_to_be_restyled(launch):
+    user = launch(None)
+    for kind in (ReviewPanel, ToolPanel, ReviewPage, ThinkingPage, PuzzlePage):
+        assert user.window.findChildren(kind) == []
+    user.window.arcade.offer_puzzles()
+    user.click("Puzzles")
+    assert user.window.findChild(PuzzlePage).isVisible()
