@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_gui.shell.app import open_window, prepare
 from bandit_gui.shell.launch import read_request
+from bandit_gui.widgets.dialogs import keep_on_screen
 from bandit_gui.widgets.look import Look, apply_look, look, styled_afterwards
 from tests.gui import forking
 from tests.gui.user import User
@@ -50,7 +51,12 @@ def launch(application, qtbot, tmp_path):
         request = read_request([*seed, *words(arguments or "")])
         # The app has one window. Here, each further one would restyle all before it.
         styling = nullcontext if windows else styled_afterwards
-        with patch("bandit_gui.shell.main_window.styled_afterwards", styling):
+        # At its size from the start, or it would be laid out for the small offscreen screen first.
+        fit = (lambda window: window.resize(*size)) if size else keep_on_screen
+        with (
+            patch("bandit_gui.shell.main_window.styled_afterwards", styling),
+            patch("bandit_gui.shell.display.keep_on_screen", fit),
+        ):
             window = open_window(request, tmp_path / "home")
         windows.append(window)
         if size:
@@ -64,8 +70,12 @@ def launch(application, qtbot, tmp_path):
         window.shut_down()
         window.deleteLater()
     application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
+    if widgets_left():
+        gc.collect()
     if look() != Look():
         apply_look(Look())
-    left = [w for w in QApplication.allWidgets() if w.metaObject().className() != "QTipLabel"]
-    assert left == []
+    assert widgets_left() == []
+
+
+def widgets_left():
+    return [w for w in QApplication.allWidgets() if w.metaObject().className() != "QTipLabel"]

@@ -5,7 +5,6 @@ A new Python for each costs half a second. test_real_window.py starts one as the
 
 import multiprocessing
 import os
-from unittest.mock import patch
 
 from bandit_engine.own import isolation
 from bandit_engine.processes.workers import _serve
@@ -21,8 +20,7 @@ def serve(pipe):
 
     # A child learns of its worker's death from a pipe that nobody reads any more.
     os.register_at_fork(after_in_child=lambda: [end.close() for end in parents_ends])
-    with (
-        patch.multiple(multiprocessing, Pipe=noted_pipe, get_context=lambda method: context),
-        patch.object(isolation, "_quickest_context", lambda: context),
-    ):
-        _serve(pipe)
+    # This process ends with the test. Importing unittest.mock would double the time of its start.
+    multiprocessing.Pipe, multiprocessing.get_context = noted_pipe, lambda method: context
+    isolation._quickest_context = lambda: context
+    _serve(pipe)
