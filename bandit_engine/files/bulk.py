@@ -1,5 +1,6 @@
 """Megabytes of payouts or slides are too slow for a TOML library, so a short name stands in."""
 
+import base64
 import hashlib
 import re
 from collections.abc import Mapping
@@ -11,7 +12,8 @@ NO_BULK: Bulk = {}
 
 STAND_IN = re.compile(r"packed-[0-9a-f]{32}")
 SHORTEST = 1000
-_SLOW = 3_000_000  # Characters that take a noticeable time to copy.
+MANY_BYTES = 3_000_000  # They take a noticeable time to copy.
+_PIECE = 12 * 2**17  # Whole groups of 3 bytes, and of 4 signs. It is longer than any outline.
 _BASE64 = f"{ascii_letters}{digits}+/=".encode()
 _PACKED = re.compile(rb"""(?:payouts|packed) *= *(["'])(?=[%s]{%d})""" % (_BASE64, SHORTEST))
 
@@ -32,6 +34,38 @@ def without_bulk(content: bytes) -> tuple[bytes, Bulk]:
     return b"".join([*parts, content[end:]]), bulk
 
 
+def outline_of(content: bytes) -> bytes:
+    """The content with its long texts left empty, which is quicker than naming them."""
+    parts, end = [], 0
+    while (found := _PACKED.search(content, end)) and (
+        closing := content.find(found[1], found.end())
+    ) >= 0:
+        parts.append(content[end : found.end()])
+        end = closing
+    return b"".join([*parts, content[end:]])
+
+
+def to_base64(content: bytes) -> str:
+    """A piece at a time, since no other thread runs during each."""
+    pieces = (content[at : at + _PIECE] for at in range(0, len(content), _PIECE))
+    return b"".join(map(base64.b64encode, pieces)).decode()
+
+
+def from_base64(text: str) -> bytes:
+    """Likewise. Only a text of one piece may have line breaks or spaces."""
+    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
+    return b"".join(map(base64.b64decode, pieces))
+
+
+def with_content(bulk: Bulk, content: bytes) -> tuple[str, Bulk]:
+    """What an outline has in the place of `content`, and the bulk that goes with that."""
+    text = to_base64(content)
+    if len(text) < SHORTEST:
+        return text, bulk
+    name = stand_in(text)
+    return name, {**bulk, name: text}
+
+
 def _base64_from(content: bytes, start: int, quote: bytes) -> str:
     """The run of Base64 signs at `start`. A pattern would take several times as long."""
     end = content.find(quote, start)
@@ -48,7 +82,7 @@ def with_bulk(outline: str, bulk: Bulk) -> str:
 def encoded_with_bulk(outline: str, bulk: Bulk) -> bytes:
     """As `with_bulk`, in UTF-8. Other threads run while bytes are joined, but not text."""
     parts = (bulk.get(part, part) for part in re.split(f"({STAND_IN.pattern})", outline))
-    return b"".join([_encoded(part) if len(part) > _SLOW else part.encode() for part in parts])
+    return b"".join([_encoded(part) if len(part) > MANY_BYTES else part.encode() for part in parts])
 
 
 @lru_cache(maxsize=4)

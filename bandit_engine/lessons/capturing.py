@@ -1,20 +1,23 @@
 """What is on a screen, as the fields of a lesson's scene and step."""
 
-import base64
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, listed
+from bandit_engine.files.bulk import MANY_BYTES
 from bandit_engine.files.toml_editing import Fields, toml_whole
 from bandit_engine.lab.experiment_files import experiment_fields, without_presentation
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lessons.lesson import Option, Part
 from bandit_engine.play.game import Game
 from bandit_engine.policies.pseudocode import Phase
-from bandit_engine.saved_games import SavedGame, game_bytes
+from bandit_engine.saved_games import SavedGame, game_packer
 from bandit_engine.setups import YOU
 from bandit_engine.world.schema import world_table
+from bandit_engine.world.world import World
+
+_MANY_ROUNDS = 5000
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Capture:
     scene: Fields = field(default_factory=dict)  # All but its name. Empty for a slide of text.
     step: Fields = field(default_factory=dict)
     note: str = ""  # What a lecturer should know about how it is kept.
+    # Makes the content of the scene's `packed`, on any thread. For a long game it is slow.
+    pack: Callable[[], bytes] | None = None
+    is_large: bool = False
 
 
 def capture_game(
@@ -34,7 +40,7 @@ def capture_game(
     phase: Phase = Phase.SCORE,
     speed: int | None = None,
 ) -> Capture:
-    game, setup, note = saved.game, saved.game.setup, ""
+    game, setup, note, pack = saved.game, saved.game.setup, "", None
     if game.hidden and setup.challenge:
         raise InputError("This challenge's machines are secret. A lecture would give them away.")
     if _follows_from_setup(game):
@@ -49,8 +55,7 @@ def capture_game(
         if setup.order_seed is not None:
             scene["order_seed"] = toml_whole(setup.order_seed)
     else:
-        packed = base64.b64encode(game_bytes(saved, portable=False)).decode()
-        scene = {"kind": "saved", "packed": packed}
+        scene, pack = {"kind": "saved"}, game_packer(saved, portable=False, shortcuts=False)
         if own := [policy.label for policy in setup.agents if policy.is_own]:
             note = f"A lecture runs no code, so it keeps the recorded pulls of {listed(own)}."
     step = _given(
@@ -68,7 +73,8 @@ def capture_game(
         replay = "The remote replays your pulls. To start elsewhere, use Open here in the editor."
         note = f"{note} {replay}".strip()
         title = f"{setup.mode.capitalize()}, {counted(game.last_round, 'pull')}"
-    return Capture(title, scene, step, note)
+    is_long = pack is not None and setup.rounds > _MANY_ROUNDS
+    return Capture(title, scene, step, note, pack, is_long or _has_much_data(setup.world))
 
 
 def capture_experiment(experiment: Experiment, view: View, options: Collection[str]) -> Capture:
@@ -85,7 +91,12 @@ def capture_experiment(experiment: Experiment, view: View, options: Collection[s
     scene = {"kind": "experiment", **world_table(experiment.machines), "view": view}
     scene |= {k: fields[k] for k in ("policies", "rounds", "runs", "seed", "sweep") if k in fields}
     title = experiment.title or listed([policy.label for policy in experiment.policies])
-    return Capture(title, scene | dict.fromkeys(sorted(options), True))
+    scene |= dict.fromkeys(sorted(options), True)
+    return Capture(title, scene, is_large=_has_much_data(experiment.machines))
+
+
+def _has_much_data(world: World) -> bool:
+    return len(world.data_bytes) > MANY_BYTES
 
 
 def _opening_of_replay(saved: SavedGame, scene: Fields) -> Fields:

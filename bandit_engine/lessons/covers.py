@@ -1,14 +1,17 @@
 """What a list says of a lesson's file. It is remembered, as a file with slides is slow to read."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
-from bandit_engine.files.documents import blaming
-from bandit_engine.lessons.drafts import LessonDraft
-from bandit_engine.lessons.own_lessons import lesson_bytes
-from bandit_engine.lessons.packed_scenes import scenes_of_kind
+import msgspec
+
+from bandit_engine.files.bulk import outline_of
+from bandit_engine.files.documents import blaming, decode_document
+from bandit_engine.lessons.own_lessons import FileStamp, lesson_bytes, stamp_of
+from bandit_engine.lessons.reading import FORMAT
+from bandit_engine.lessons.scene_tables import scene_key
 
 _SLOW_FROM = 100_000  # Bytes.
 
@@ -22,27 +25,28 @@ class Cover:
     steps: int
     sources: frozenset[str]  # The names of the PDFs that it was made from, case-folded.
 
-    @classmethod
-    def of(cls, draft: LessonDraft) -> "Cover":
-        sources = (str(scene.fields.get("source", "")) for scene in scenes_of_kind(draft, "pdf"))
-        return cls(
-            draft.title, draft.summary, len(draft.steps), frozenset(map(str.casefold, sources))
-        )
+
+class _Unchecked(msgspec.Struct):
+    title: Any = ""
+    summary: Any = ""
+    steps: list[Any] = msgspec.field(default_factory=list)
+    scenes: list[dict[str, Any]] = msgspec.field(default_factory=list)
 
 
 def cover_of(path: Path) -> Cover:
-    with suppress(OSError):  # Reading says what is wrong.
-        if (status := path.stat()).st_size >= _SLOW_FROM:
-            return _remembered(path, status.st_ino, status.st_size, status.st_mtime_ns)
-    return _read(path)
+    stamp = stamp_of(path)
+    return _remembered(path, stamp) if stamp and stamp.size >= _SLOW_FROM else _read(path)
 
 
 @lru_cache(maxsize=256)
-def _remembered(path: Path, *version: int) -> Cover:
+def _remembered(path: Path, stamp: FileStamp) -> Cover:
     return _read(path)
 
 
 def _read(path: Path) -> Cover:
-    content = lesson_bytes(path)
+    outline = outline_of(lesson_bytes(path))
     with blaming(path.name):
-        return Cover.of(LessonDraft.decode(content))
+        body = decode_document(outline, FORMAT, _Unchecked)
+    pdfs = (scene for scene in body.scenes if scene_key(str(scene.get("kind"))) == "pdf")
+    sources = frozenset(str(scene.get("source", "")).casefold() for scene in pdfs)
+    return Cover(str(body.title), str(body.summary), len(body.steps), sources)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import msgspec
@@ -12,17 +13,18 @@ import msgspec
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import LESSON_STEPS
 from bandit_engine.base.wording import quoted
-from bandit_engine.files.bulk import Bulk, encoded_with_bulk, without_bulk
+from bandit_engine.files.bulk import Bulk, encoded_with_bulk, with_content, without_bulk
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.files.toml_blocks import Block, split
 from bandit_engine.files.toml_paths import KeyPath, value_at, with_table, with_value
 from bandit_engine.lessons.capturing import Capture
-from bandit_engine.lessons.lesson import Part, Scene, Step
+from bandit_engine.lessons.lesson import Lesson, Part, Scene, Step
 from bandit_engine.lessons.markup_v2 import predates_markdown, rewritten_texts
 from bandit_engine.lessons.reading import (
     FORMAT,
     LARGEST_OUTLINE,
     TITLE_TAKEN,
+    lesson_from,
     scene_from,
     step_from,
 )
@@ -36,6 +38,7 @@ _TOOLS = {Part.INSIDE, Part.PREDICT, Part.PROOF}
 
 
 class _Check(NamedTuple):
+    step: Step | None
     problem: str
     flaws: tuple[str, ...]
 
@@ -106,15 +109,29 @@ class LessonDraft:
 
     def scene(self, index: int) -> Scene | None:
         """The scene of the step at `index`, if it has one."""
-        if (block := self._scene_block(index)) is None:
-            return None
-        if block.text not in self._scenes:
-            with blaming(f"scene {quoted(str(block.fields.get('name')))}"):
-                self._scenes[block.text] = scene_from(block.text, self.bulk)
-        return self._scenes[block.text]
+        block = self._scene_block(index)
+        return self._read_scene(block) if block else None
 
     def step(self, index: int) -> Step:
         return step_from(self.steps[index].text, self.scene(index))
+
+    def check_steps(self) -> None:
+        """Read every step now, on any thread, so that `lesson` and `problem` will be quick."""
+        for index in range(len(self.steps)):
+            self._check(index)
+
+    def lesson(self, path: Path) -> Lesson:
+        """What `read_lesson` would make of it. Steps that were checked are not read again."""
+        with suppress(InputError):
+            scenes = [self._read_scene(block) for block in self.blocks if block.name == "scenes"]
+            checks = map(self._check, range(LESSON_STEPS.check(len(self.steps))))
+            steps = {check.step.title: check.step for check in checks if check.step}
+            if len(steps) == len(self.steps) and len(scenes) == len(self._scene_blocks):
+                rest = (block for block in self.blocks if block.name not in ("steps", "scenes"))
+                frame = replace(self, blocks=(*rest, Block.of("steps", {"title": "Step"})))
+                lesson = lesson_from(path, frame.outline.encode(), self.bulk)
+                return replace(lesson, steps=tuple(steps.values()))
+        return lesson_from(path, self.outline.encode(), self.bulk)  # It names the mistake.
 
     def showable_step(self, index: int) -> Step:
         """The step or, while its question or task is unfinished, as much of it as can be shown."""
@@ -230,11 +247,18 @@ class LessonDraft:
         key = self.steps[index].text, scene.text if scene else ""
         if key not in self._checks:
             try:
-                flaws = (flaw for passage in self.step(index).passages for flaw in passage.flaws)
-                self._checks[key] = _Check("", tuple(dict.fromkeys(flaws)))
+                step = self.step(index)
+                flaws = (flaw for passage in step.passages for flaw in passage.flaws)
+                self._checks[key] = _Check(step, "", tuple(dict.fromkeys(flaws)))
             except InputError as error:
-                self._checks[key] = _Check(str(error), ())
+                self._checks[key] = _Check(None, str(error), ())
         return self._checks[key]
+
+    def _read_scene(self, block: Block) -> Scene:
+        if block.text not in self._scenes:
+            with blaming(f"scene {quoted(str(block.fields.get('name')))}"):
+                self._scenes[block.text] = scene_from(block.text, self.bulk)
+        return self._scenes[block.text]
 
     def _with_block(self, place: int, block: Block) -> Self:
         return replace(self, blocks=(*self.blocks[:place], block, *self.blocks[place + 1 :]))
@@ -244,10 +268,11 @@ class LessonDraft:
         return _unused(self._scene_blocks, kind, lambda n: f"{kind} {n}")
 
     def _captured_scene(self, name: str, capture: Capture) -> tuple[Block, Bulk]:
-        outline, packed = without_bulk(
-            Block.of("scenes", {"name": name} | capture.scene).text.encode()
-        )
-        return Block("scenes", outline.decode()), {**self.bulk, **packed}
+        fields, bulk = {"name": name} | capture.scene, self.bulk
+        if capture.pack:
+            fields["packed"], bulk = with_content(bulk, capture.pack())
+        outline, packed = without_bulk(Block.of("scenes", fields).text.encode())
+        return Block("scenes", outline.decode()), {**bulk, **packed}
 
     @cached_property
     def _places(self) -> list[int]:

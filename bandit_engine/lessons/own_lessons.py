@@ -4,15 +4,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import nullcontext, suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.undo import UndoStack
+from bandit_engine.files.bulk import MANY_BYTES
 from bandit_engine.files.documents import blaming, read_bounded
 from bandit_engine.files.keeping import make_folder_for
 from bandit_engine.files.saving import SaveError, write_atomically
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.lesson import Lesson
-from bandit_engine.lessons.reading import FORMAT, lesson_from, read_lesson
+from bandit_engine.lessons.reading import FORMAT, read_lesson
 
 _WRITTEN_AT_ONCE = 500_000  # Bytes. A larger file would hold up the typing.
 _WRITER = ThreadPoolExecutor(1, "saving")
@@ -67,9 +69,16 @@ class LessonFile(UndoStack[LessonDraft]):
         super().__init__()
         self.path, self._own = path, own
         self._writing: Future[str] | None = None
-        self._on_disk = lesson_bytes(path)
+        self._stamp, self._on_disk = stamp_of(path), lesson_bytes(path)
         with blaming(path.name):
             self.draft = self._saved = draft or LessonDraft.decode(self._on_disk)
+
+    @classmethod
+    def checked(cls, path: Path, own: OwnLessons, draft: LessonDraft | None = None) -> Self:
+        """The file with all its steps read, which is slow only once. Any thread may do it."""
+        file = cls(path, own, draft)
+        file.draft.check_steps()
+        return file
 
     @property
     def unsaved(self) -> bool:
@@ -83,9 +92,9 @@ class LessonFile(UndoStack[LessonDraft]):
 
     def lesson(self) -> Lesson:
         """The lesson in the file. Megabytes of slides that are in hand are not unpacked again."""
-        if self.unsaved or lesson_bytes(self.path) != self._on_disk:
+        if self.unsaved or self._other_content() is not None:
             return read_lesson(self.path)
-        return lesson_from(self.path, self.draft.outline.encode(), self.draft.bulk)
+        return self.draft.lesson(self.path)
 
     def undo_or_redo(self, *, back: bool) -> None:
         self.step(self._restore, back=back)
@@ -93,7 +102,7 @@ class LessonFile(UndoStack[LessonDraft]):
     def take_outside_changes(self) -> bool:
         """Load another program's changes as an undoable edit, unless there is unsaved work."""
         with suppress(InputError):  # Saving then keeps clear of the file.
-            if not self.unsaved and (content := lesson_bytes(self.path)) != self._on_disk:
+            if not self.unsaved and (content := self._other_content()) is not None:
                 self.change(LessonDraft.decode(content))
                 self._on_disk, self._saved = content, self.draft
                 return True
@@ -120,6 +129,13 @@ class LessonFile(UndoStack[LessonDraft]):
         self._writing = _WRITER.submit(self._write, self.draft)
         return news
 
+    def _other_content(self) -> bytes | None:
+        """What another program has put in the file. A large one is read only if it was touched."""
+        if len(self._on_disk) > MANY_BYTES and self._stamp and stamp_of(self.path) == self._stamp:
+            return None
+        content = lesson_bytes(self.path)
+        return None if content == self._on_disk else content
+
     def _write(self, draft: LessonDraft) -> str:
         content, news = draft.encode(), ""
         try:
@@ -132,12 +148,27 @@ class LessonFile(UndoStack[LessonDraft]):
             except SaveError as failure:  # It is about a file that was never made.
                 raise SaveError(self.path, failure.cause) from None
             news = f"{error} Your version is now {self.path.name}, among your own lectures."
-        self._on_disk, self._saved = content, draft
+        self._stamp, self._on_disk, self._saved = stamp_of(self.path), content, draft
         return news
 
     def _restore(self, draft: LessonDraft) -> LessonDraft:
         left, self.draft = self.draft, draft
         return left
+
+
+class FileStamp(NamedTuple):
+    """What changes when a file is written."""
+
+    inode: int
+    size: int
+    written: int
+
+
+def stamp_of(path: Path) -> FileStamp | None:
+    with suppress(OSError):  # Reading says what is wrong.
+        status = path.stat()
+        return FileStamp(status.st_ino, status.st_size, status.st_mtime_ns)
+    return None
 
 
 def lesson_bytes(path: Path) -> bytes:

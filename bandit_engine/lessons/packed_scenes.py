@@ -1,10 +1,9 @@
 """Edits to the scenes that hold a whole file: a PDF or a picture."""
 
-import base64
 from dataclasses import replace
 from itertools import count
 
-from bandit_engine.files.bulk import SHORTEST, stand_in
+from bandit_engine.files.bulk import with_content
 from bandit_engine.files.pictures import StoredPicture
 from bandit_engine.files.toml_blocks import Block
 from bandit_engine.lessons.capturing import Capture
@@ -25,9 +24,7 @@ def with_packed_scene(
     draft: LessonDraft, replaced: Block | None, kind: str, content: bytes, **fields: str
 ) -> tuple[LessonDraft, str]:
     """A copy with `content` in the scene `replaced`, or in a new one. Also that scene's name."""
-    packed, bulk = base64.b64encode(content).decode(), dict(draft.bulk)
-    if len(packed) >= SHORTEST:
-        bulk[stand_in(packed)], packed = packed, stand_in(packed)
+    packed, bulk = with_content(draft.bulk, content)
     taken = {_name(block) for block in draft.blocks if block.name == "scenes"}
     names = (f"{kind} {number}" if number > 1 else kind for number in count(1))
     name = str(replaced.fields["name"]) if replaced else next(n for n in names if n not in taken)

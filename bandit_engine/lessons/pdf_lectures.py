@@ -60,6 +60,13 @@ def lecture_of(source: str, own: OwnLessons) -> Path | None:
     return None
 
 
+def scene_made_from(draft: LessonDraft, source: str) -> Block | None:
+    """The scene that holds the PDF of this name."""
+    scenes = scenes_of_kind(draft, "pdf")
+    named = (s for s in scenes if str(s.fields.get("source")).casefold() == source.casefold())
+    return next(named, None)
+
+
 def holds_pdf(draft: LessonDraft, pdf: Pdf) -> bool:
     return any(_pdf_in(draft, scene) == pdf for scene in scenes_of_kind(draft, "pdf"))
 
@@ -70,8 +77,7 @@ def with_pdf(draft: LessonDraft, pdf: Pdf, source: str) -> Revision:
     A step follows the page that it followed before. Pages that the lecturer deleted stay out.
     """
     scenes = scenes_of_kind(draft, "pdf")
-    named = (s for s in scenes if str(s.fields.get("source")).casefold() == source.casefold())
-    scene = next(named, scenes[0] if scenes else None)
+    scene = scene_made_from(draft, source) or next(iter(scenes), None)
     old = _pdf_in(draft, scene) if scene else None
     moved = match_pages(old, pdf) if old else {}
     revised, name = with_packed_scene(draft, scene, "pdf", pdf.content, source=source)

@@ -1,6 +1,7 @@
 """Lessons as TOML files. docs/writing-lessons.md describes the format."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import LESSON_STEPS, Limit
 from bandit_engine.base.wording import listed, quoted
-from bandit_engine.files.bulk import NO_BULK, Bulk, without_bulk
+from bandit_engine.files.bulk import MANY_BYTES, NO_BULK, Bulk, outline_of, without_bulk
 from bandit_engine.files.documents import (
     Number,
     StrictTable,
@@ -54,6 +55,7 @@ def _parse(text: str, taken_out: Bulk = NO_BULK) -> dict[str, Any]:
 
 
 LARGEST_OUTLINE = 1_000_000
+_LONG_OUTLINE = 40_000  # About 70 steps.
 FORMAT = replace(
     experiment_files.FORMAT,
     name="bandit-arcade-lesson",
@@ -89,6 +91,14 @@ def read_lesson(path: Path | str) -> Lesson:
     # A file that is too large is left whole, to be refused.
     parts = without_bulk(content) if len(content) <= FORMAT.largest else (content, NO_BULK)
     return lesson_from(path, *parts)
+
+
+def is_long_lesson(path: Path) -> bool:
+    """Whether the file takes a noticeable time to read."""
+    with suppress(InputError):  # Reading says what is wrong.
+        content = read_bounded(path, MANY_BYTES)
+        return len(content) > MANY_BYTES or len(outline_of(content)) > _LONG_OUTLINE
+    return False
 
 
 def lesson_from(path: Path, outline: bytes, bulk: Bulk) -> Lesson:

@@ -1,6 +1,5 @@
 """The [[scenes]] of a lesson file."""
 
-import base64
 import copy
 from dataclasses import replace
 from functools import lru_cache
@@ -12,6 +11,7 @@ from bandit_engine.base import limits
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
 from bandit_engine.base.wording import exact, listed, quoted
+from bandit_engine.files.bulk import from_base64
 from bandit_engine.files.documents import Number, StrictTable, blaming, number, one_of, whole_number
 from bandit_engine.files.pdfs import Pdf
 from bandit_engine.files.pictures import StoredPicture
@@ -190,7 +190,7 @@ def page_of(page: Number | None, pdf: Pdf) -> int:
 
 def _unpacked(packed: str) -> bytes:
     try:
-        return base64.b64decode(packed)
+        return from_base64(packed)
     except ValueError:
         raise InputError("packed: It is damaged or cut short.") from None
 

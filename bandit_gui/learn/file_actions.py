@@ -9,6 +9,7 @@ from bandit_engine.lessons import Lesson, read_lesson
 from bandit_gui.learn.editor.editor import SAVE_A_COPY
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
+from bandit_gui.learn.long_files import read_then
 from bandit_gui.learn.presenter.handout import HandoutDialog
 from bandit_gui.services.screen import Screen
 from bandit_gui.widgets.files import ask_to_open, ask_to_save, file_name, reporting
@@ -37,7 +38,7 @@ class LessonFileActions:
         if path.suffix.lower() == ".pdf":
             self._pdfs.open(path)
         else:
-            self._open_lesson(read_lesson(path), None)
+            read_then(self._screen, path, read_lesson, lambda it: self._open_lesson(it, None))
 
     def ask_to_save(self) -> None:
         self._screen.pause()
@@ -57,11 +58,11 @@ class LessonFileActions:
     def read_again(self) -> None:
         """Reload the lesson's file at the same step, for a teacher who is editing it."""
 
-        def read() -> None:
-            lesson = read_lesson(self._view.lesson.path)
+        def show(lesson: Lesson) -> None:
             self._open_lesson(lesson, min(self._view.index, len(lesson.steps) - 1))
 
-        reporting(self._screen, read)
+        screen, path = self._screen, self._view.lesson.path
+        reporting(screen, partial(read_then, screen, path, read_lesson, show))
 
 
 def _content(path: Path) -> bytes:

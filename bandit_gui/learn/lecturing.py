@@ -1,13 +1,15 @@
 """What the Learn screen does for a lecturer: the list of lectures, editing and presenting."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
-from bandit_engine.lessons import Lesson
+from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.handed_out import HandedOutLessons
@@ -15,6 +17,7 @@ from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import shipped_name
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.learn.long_files import read_then
 from bandit_gui.learn.pdf_opening import PdfOpener
 from bandit_gui.learn.shelf import LectureList
 from bandit_gui.services.background import Background
@@ -23,6 +26,12 @@ from bandit_gui.widgets.files import file_name, reporting
 from bandit_gui.widgets.notice import Notice, tell
 
 _COPY = " (copy)"
+_COPIED = "This is your own copy. It is listed under Lectures, and the original is kept."
+
+
+class _Mistake(NamedTuple):
+    step: int
+    news: str
 
 
 class Lecturing(QObject):
@@ -55,41 +64,62 @@ class Lecturing(QObject):
         self.editor.title.setFocus()
         self.editor.title.edit.selectAll()
 
-    def edit(self, path: Path, index: int = 0) -> None:
+    def edit(self, path: Path, index: int = 0, news: str = "") -> None:
         """Open a lesson in the editor at step `index`. One that is not the user's own is copied."""
         unsaved = [] if self.editor.file_at(path) else self.editor.keep_work()
-        before_dropping(self._screen, unsaved, "Go on", partial(self._edit, path, index))
+        before_dropping(self._screen, unsaved, "Go on", partial(self._edit, path, index, news))
 
     def open(self, path: Path) -> None:
-        if lesson := self._read(path, 0):
-            self.opening.emit(lesson)
+        self._read(path, 0, self.opening.emit)
 
     def present(self, path: Path, index: int = 0) -> None:
-        if lesson := self._read(path, index):
+        def start(lesson: Lesson) -> None:
             self.presenting.emit(lesson, min(index, len(lesson.steps) - 1))
 
-    def _edit(self, path: Path, index: int) -> None:
-        news, draft = "", None
-        if not self._own.holds(path):
-            draft = LessonFile(path, self._own).draft
-            name = path.name if shipped_name(path) else file_name(draft.title, "toml")
-            # A file that was handed out keeps its title, by which students' answers find it.
-            if shipped_name(path):
-                draft = draft.with_title(draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY)
-            news = "This is your own copy. It is listed under Lectures, and the original is kept."
-            path = self._own.copy_of(draft, name)
-        self.editor.open(self.editor.file_at(path) or LessonFile(path, self._own, draft), index)
-        self.editing.emit()
-        if news:
-            tell(self.editor, Notice(news))
+        self._read(path, index, start)
 
-    def _read(self, path: Path, index: int) -> Lesson | None:
-        """Read a lesson. If it has a mistake, open the editor at that step and return None."""
-        try:
-            return self.editor.lesson_at(path)
-        except InputError as error:
-            draft = LessonFile(path, self._own).draft
-            faulty = (place for place in range(len(draft.steps)) if draft.problem(place))
-            self.edit(path, next(faulty, index))
-            tell(self.editor, Notice(f"Mend this first. {error}"))
-            return None
+    def _edit(self, path: Path, index: int, news: str) -> None:
+        def show(file: LessonFile, news: str) -> None:
+            self.editor.open(self.editor.file_at(file.path) or file, index)
+            self.editing.emit()
+            if news:
+                tell(self.editor, Notice(news))
+
+        if not self._own.holds(path):
+            read_then(self._screen, path, self._copy, partial(show, news=news or _COPIED))
+        elif self.editor.has_open(path):
+            show(self.editor.file, news)
+        else:
+            read = partial(LessonFile.checked, own=self._own)
+            read_then(self._screen, path, read, partial(show, news=news))
+
+    def _copy(self, path: Path) -> LessonFile:
+        draft = LessonFile(path, self._own).draft
+        name = path.name if shipped_name(path) else file_name(draft.title, "toml")
+        # A file that was handed out keeps its title, by which students' answers find it.
+        if shipped_name(path):
+            draft = draft.with_title(draft.title[: LONGEST_TITLE - len(_COPY)] + _COPY)
+        return LessonFile.checked(self._own.copy_of(draft, name), self._own, draft)
+
+    def _read(self, path: Path, index: int, then: Callable[[Lesson], object]) -> None:
+        """Pass on a lesson. If it has a mistake, open the editor at that step instead."""
+        in_hand = self.editor.file if self.editor.has_open(path) else None
+
+        def read(path: Path) -> Lesson | _Mistake:
+            try:
+                return in_hand.lesson() if in_hand else read_lesson(path)
+            except InputError as error:
+                draft = LessonFile(path, self._own).draft
+                faulty = (place for place in range(len(draft.steps)) if draft.problem(place))
+                return _Mistake(next(faulty, index), f"Mend this first. {error}")
+
+        def use(outcome: Lesson | _Mistake) -> None:
+            if isinstance(outcome, _Mistake):
+                self.edit(path, *outcome)
+            else:
+                then(outcome)
+
+        if in_hand:
+            use(read(path))
+        else:
+            read_then(self._screen, path, read, use)

@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
+from bandit_engine.files.bulk import MANY_BYTES
 from bandit_engine.files.documents import read_bounded
 from bandit_engine.files.pdfs import Pdf
-from bandit_engine.lessons.covers import Cover, cover_of
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
-from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of
+from bandit_engine.lessons.packed_scenes import scenes_of_kind
+from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of, scene_made_from
 from bandit_gui.learn.editor.editor import LessonEditor
-from bandit_gui.learn.editor.inserting import MANY_BYTES, is_long
+from bandit_gui.learn.editor.inserting import is_long
+from bandit_gui.learn.long_files import read_then
 from bandit_gui.services.unsaved import before_dropping
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import file_name, reporting
@@ -47,24 +49,29 @@ class PdfOpener:
     def _take(self, pdf: Pdf, source: str) -> None:
         if (path := self._lecture_for(source)) is None:
             self._start(pdf, source)
-            return
-        file = self._editor.file_at(path) or LessonFile(path, self._own)
+        elif file := self._editor.file_at(path):
+            self._ask(file, pdf, source)
+        else:
+            read = partial(LessonFile.checked, own=self._own)
+            read_then(self._screen, path, read, lambda file: self._ask(file, pdf, source))
+
+    def _ask(self, file: LessonFile, pdf: Pdf, source: str) -> None:
         if holds_pdf(file.draft, pdf):
             self._edit(file)
             tell(self._editor, Notice(f"This is your lecture of {source}, which has not changed."))
             return
-        cover = cover_of(path)
-        if cover.sources:
+        title, has_pdf = file.draft.title, bool(scenes_of_kind(file.draft, "pdf"))
+        if has_pdf:
             question = (
-                f"Update “{cover.title}” from {source}? "
+                f"Update “{title}” from {source}? "
                 "Your live steps, notes and questions keep their places."
             )
         else:
-            question = f"Add the pages of {source} to “{cover.title}”?"
+            question = f"Add the pages of {source} to “{title}”?"
         box = message_box(self._screen, "Bandit Arcade", question)
         roles = QMessageBox.ButtonRole
         for verb, action in (
-            ("Update" if cover.sources else "Add", partial(self._update, file)),
+            ("Update" if has_pdf else "Add", partial(self._update, file)),
             ("New lecture", self._start),
         ):
             button = box.addButton(verb, roles.AcceptRole)
@@ -79,14 +86,14 @@ class PdfOpener:
         """The lecture that came from a file of this name, or else the one that is being edited."""
         editor = self._editor
         in_hand = editor.file.path if editor.isVisible() else None
-        if in_hand and source.casefold() in Cover.of(editor.draft).sources:
+        if in_hand and scene_made_from(editor.draft, source):
             return in_hand
         return lecture_of(source, self._own) or in_hand
 
     def _start(self, pdf: Pdf, source: str) -> None:
         def prepare() -> LessonDraft:
             draft = lecture_from(pdf, source)
-            draft.scene(0)  # It is unpacked once, and the editor would wait for that.
+            draft.check_steps()  # Or the editor and Present would wait for that.
             return draft
 
         def store(draft: LessonDraft) -> LessonFile:

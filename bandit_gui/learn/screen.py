@@ -12,6 +12,7 @@ from bandit_engine.arcade.ladder import Rung
 from bandit_engine.base.errors import InputError
 from bandit_engine.exercises.kinds import KINDS
 from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
+from bandit_engine.lessons.covers import cover_of
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.learners import Learners
 from bandit_engine.lessons.progress import Progress
@@ -26,6 +27,7 @@ from bandit_gui.learn.host_window import host_of
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
+from bandit_gui.learn.long_files import read_then
 from bandit_gui.learn.practice.page import PracticePage
 from bandit_gui.learn.presentation_exit import PresentationExit
 from bandit_gui.learn.presenter.second_screen import SecondScreen
@@ -108,7 +110,7 @@ class LearnScreen(Screen):
 
     def open_file(self, path: Path) -> None:
         """Open a lesson's file where the student left off. An InputError changes nothing."""
-        self.open_lesson(read_lesson(path))
+        read_then(self, path, read_lesson, self.open_lesson)
 
     def open_lesson(self, lesson: Lesson, index: int | None = None) -> None:
         progress = self.progress
@@ -215,9 +217,9 @@ class LearnScreen(Screen):
             self.shelf.refresh()
         elif self._is_open() and self.lists.index:
             with suppress(InputError):  # F5 says what is wrong.
-                lesson = read_lesson(self.view.lesson.path)
-                if len(lesson.steps) > len(self.view.lesson.steps):
-                    self.open_lesson(lesson, self.view.index)
+                lesson = self.view.lesson
+                if cover_of(lesson.path).steps > len(lesson.steps):
+                    self.open_lesson(read_lesson(lesson.path), self.view.index)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and (self.presentation.active or self.lists.index):

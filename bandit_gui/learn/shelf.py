@@ -16,6 +16,7 @@ from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_engine.lessons.records import LessonRecord
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_gui.learn.library import progress_in_words
+from bandit_gui.learn.long_files import read_then
 from bandit_gui.services.screen import GUTTER
 from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.commands import key_name
@@ -94,9 +95,7 @@ class LectureList(QWidget):
         done = list(record.done.values())
         about = [progress_in_words(done), *filter(None, [record.work.name])]
         actions: dict[str, Callable[[], object]] = {
-            "Open" if all(done) else "Continue": lambda: self.chosen.emit(
-                self._handed_out.read(identity)
-            ),
+            "Open" if all(done) else "Continue": partial(self._continue, identity),
             "Remove": partial(self._remove, identity, record.title),
         }
         return self._card(record.title, about, record.path, actions)
@@ -112,6 +111,10 @@ class LectureList(QWidget):
             buttons[-1].setAccessibleName(f"{verb}: {name}")
         words_on_it = column(title, label(" · ".join(about), "muted", wrap=True), spacing=2)
         return Card(row(words_on_it, *buttons, margins=Card.MARGINS, shares=[1]))
+
+    def _continue(self, identity: str) -> None:
+        copy = self._handed_out.copy_of(identity)
+        read_then(self, copy, lambda _: self._handed_out.read(identity), self.chosen.emit)
 
     def _remove(self, identity: str, title: str) -> None:
         def bring_back() -> None:

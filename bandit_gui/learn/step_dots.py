@@ -40,8 +40,8 @@ class StepDots(QWidget):
         for index, dot in enumerate(self.dots, start=first):
             dot.index, dot.done, dot.current = index, done[index], index == current
             dot.setAccessibleName(f"Step {index + 1}: {lesson.steps[index].title}")
-            place = "Current step. " if dot.current else ""
-            dot.setAccessibleDescription(f"{place}Done." if dot.done else place)
+            here = "Current step. " if dot.current else ""
+            dot.setAccessibleDescription(f"{here}Done." if dot.done else here)
             dot.setToolTip(tooltip(dot.accessibleName()))
             dot.update()
         if in_focus is not None:  # The focus stays with its step, as far as that is in the row.

@@ -64,7 +64,9 @@ def show_scene(window: LecturersWindow, step: Step) -> None:
             add_to_lecture(window)
             return
         window.current.pause()
-        news = replace_scene(editor, _capture(window))
+        replace_scene(editor, editor, _capture(window), show_step)
+
+    def show_step(news: str) -> None:
         window.show_screen("learn")
         tell(editor, Notice(news))
 

@@ -11,11 +11,13 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons.capturing import Capture
+from bandit_engine.lessons.covers import cover_of
 from bandit_engine.lessons.drafts import LessonDraft
 from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
-from bandit_engine.lessons.reading import checked_title
+from bandit_engine.lessons.reading import checked_title, is_long_lesson
 from bandit_engine.lessons.step_tables import LONGEST_TITLE
 from bandit_gui.learn.editor.editor import LessonEditor
+from bandit_gui.learn.long_files import carry_out
 from bandit_gui.widgets.dialogs import Dialog
 from bandit_gui.widgets.fields import Complaint, Field, check_all, combo
 from bandit_gui.widgets.files import file_name
@@ -24,18 +26,28 @@ from bandit_gui.widgets.layouts import STRETCH, boxed, column
 from bandit_gui.widgets.notice import Notice, tell
 
 _AFTER, _INSTEAD, _AT_THE_END = range(3)
+_ADDING, _SAVING = "Adding the screen", "Saving the lecture"
 
 
-def replace_scene(editor: LessonEditor, capture: Capture) -> str:
-    """Make the step under edit show this screen, and return what to tell the lecturer."""
+def replace_scene(
+    parent: QWidget, editor: LessonEditor, capture: Capture, then: Callable[[str], object]
+) -> None:
+    """Make the step under edit show this screen, and pass on what to tell the lecturer."""
     index, before = editor.index, editor.draft
-    draft = before.with_scene(index, capture)
-    draft.scene(index)  # What could not be shown is not taken.
-    editor.change(draft, index)
-    news = [f"Step {index + 1} has its new scene.", capture.note]
-    if "beats" in before.steps[index].fields.keys() - draft.steps[index].fields.keys():
-        news.append("Its beats did not fit, and are gone. Undo brings all of it back.")
-    return " ".join(filter(None, news))
+
+    def prepare() -> LessonDraft:
+        draft = before.with_scene(index, capture)
+        draft.scene(index)  # What could not be shown is not taken.
+        return draft
+
+    def take(draft: LessonDraft) -> None:
+        editor.change(draft, index)
+        news = [f"Step {index + 1} has its new scene.", capture.note]
+        if "beats" in before.steps[index].fields.keys() - draft.steps[index].fields.keys():
+            news.append("Its beats did not fit, and are gone. Undo brings all of it back.")
+        then(" ".join(filter(None, news)))
+
+    carry_out(parent, _ADDING, prepare, take, slow=capture.is_large)
 
 
 class AddDialog(Dialog):
@@ -55,14 +67,16 @@ class AddDialog(Dialog):
         self._paths: list[Path] = []
         self.lectures, self.places = combo("Lecture", []), combo("Where", [])
         if editor:
-            self._list(editor.file_at(editor.file.path) or editor.file)
+            file = editor.file_at(editor.file.path) or editor.file
+            self._list(file.path, file.draft.title, len(file.draft.steps))
             step = f"step {editor.index + 1}, “{editor.draft.titles[editor.index]}”"
             self.places.addItems([f"After {step}", f"As the scene of {step}", "At the end"])
             self.places.setCurrentIndex(_INSTEAD if editor.scene_is_out else _AFTER)
         for path in own.paths():
             with suppress(InputError):  # The list of lectures says what is wrong with it.
                 if path not in self._paths:
-                    self._list(LessonFile(path, own))
+                    cover = cover_of(path)
+                    self._list(path, cover.title, cover.steps)
         self.lectures.addItem("A new lecture")
         self.lecture_title = Field("The new lecture's title", checked_title, "My lecture")
         self.step_title = Field("The step's title", checked_title, capture.title[:LONGEST_TITLE])
@@ -82,14 +96,11 @@ class AddDialog(Dialog):
 
     def accept(self) -> None:
         try:
-            notice = self._replace() if self._place == _INSTEAD else self._add()
+            (self._replace if self._place == _INSTEAD else self._add)()
         except Complaint:
             return
         except InputError as error:
             self.error.setText(str(error))
-            return
-        super().accept()
-        tell(self, notice)
 
     @property
     def _is_new(self) -> bool:
@@ -103,9 +114,9 @@ class AddDialog(Dialog):
     def _place(self) -> int:
         return self.places.currentIndex() if self._is_under_edit else _AT_THE_END
 
-    def _list(self, file: LessonFile) -> None:
-        self.lectures.addItem(f"{file.draft.title} ({counted(len(file.draft.steps), 'step')})")
-        self._paths.append(file.path)
+    def _list(self, path: Path, title: str, steps: int) -> None:
+        self.lectures.addItem(f"{title} ({counted(steps, 'step')})")
+        self._paths.append(path)
 
     def _show_choice(self) -> None:
         self.lecture_title.setVisible(self._is_new)
@@ -113,35 +124,74 @@ class AddDialog(Dialog):
         self.step_title.setVisible(self._place != _INSTEAD)
         self.confirm.setText("Replace" if self._place == _INSTEAD else "Add")
 
-    def _replace(self) -> Notice:
+    def _replace(self) -> None:
         editor = self._editor
         assert editor is not None
-        news = replace_scene(editor, self._capture)
-        back = partial(self._edit, editor.file.path, editor.index)
-        return Notice(news, "Back to the step", back, seconds=12)
 
-    def _add(self) -> Notice:
+        def finish(news: str) -> None:
+            back = partial(self._edit, editor.file.path, editor.index)
+            self._close_with(Notice(news, "Back to the step", back, seconds=12))
+
+        replace_scene(self, editor, self._capture, finish)
+
+    def _add(self) -> None:
         fields = [self.step_title, self.lecture_title] if self._is_new else [self.step_title]
         check_all(field.value for field in fields)
-        news = ""
+        capture = replace(self._capture, title=self.step_title.value())
         if self._is_new:
-            draft, index = self._extended(LessonDraft.new(self.lecture_title.value()), 0), 0
-            path = self._own.add(draft, file_name(draft.title, "toml"))
-        elif self._is_under_edit and (editor := self._editor):
-            index = editor.index + 1 if self._place == _AFTER else len(editor.draft.steps)
-            editor.change(draft := self._extended(editor.draft, index), index)
-            editor.scene_is_out, path = False, editor.file.path
-            if not editor.save():
-                news = "It could not be saved yet."
+            self._add_to_new(capture, LessonDraft.new(self.lecture_title.value()))
+        elif self._is_under_edit and self._editor:
+            self._add_in_editor(capture, self._editor)
         else:
-            file = LessonFile(self._paths[self.lectures.currentIndex()], self._own)
-            index = len(file.draft.steps)
-            file.change(draft := self._extended(file.draft, index))
-            news, path = file.save(), file.path
-        text = f"It is now step {index + 1} of “{draft.title}”. {news}".strip()
-        return Notice(text, "Write its text", partial(self._edit, path, index), seconds=12)
+            self._add_to_file(capture, self._paths[self.lectures.currentIndex()])
 
-    def _extended(self, draft: LessonDraft, index: int) -> LessonDraft:
-        draft = draft.with_step(replace(self._capture, title=self.step_title.value()), "", index)
-        draft.step(index)  # What could not be shown is not added.
-        return draft
+    def _add_to_new(self, capture: Capture, empty: LessonDraft) -> None:
+        def store(draft: LessonDraft) -> None:
+            add = partial(self._own.add, draft, file_name(draft.title, "toml"))
+            finish = partial(self._finish, draft, 0, "")
+            carry_out(self, _SAVING, add, finish, slow=capture.is_large)
+
+        extend = partial(_extended, empty, capture, 0)
+        carry_out(self, _ADDING, extend, store, slow=capture.is_large)
+
+    def _add_in_editor(self, capture: Capture, editor: LessonEditor) -> None:
+        def take(draft: LessonDraft) -> None:
+            editor.change(draft, index)
+            editor.scene_is_out = False
+            news = "" if editor.save(wait=not capture.is_large) else "It could not be saved yet."
+            self._finish(draft, index, news, editor.file.path)
+
+        index = editor.index + 1 if self._place == _AFTER else len(editor.draft.steps)
+        extend = partial(_extended, editor.draft, capture, index)
+        carry_out(self, _ADDING, extend, take, slow=capture.is_large)
+
+    def _add_to_file(self, capture: Capture, path: Path) -> None:
+        own, slow = self._own, capture.is_large or is_long_lesson(path)
+
+        def extend() -> LessonFile:
+            file = LessonFile(path, own)
+            file.change(_extended(file.draft, capture, len(file.draft.steps)))
+            return file
+
+        def store(file: LessonFile) -> None:
+            def finish(news: str) -> None:
+                self._finish(file.draft, len(file.draft.steps) - 1, news, file.path)
+
+            carry_out(self, _SAVING, file.save, finish, slow=slow)
+
+        carry_out(self, _ADDING, extend, store, slow=slow)
+
+    def _finish(self, draft: LessonDraft, index: int, news: str, path: Path) -> None:
+        text = f"It is now step {index + 1} of “{draft.title}”. {news}".strip()
+        write = partial(self._edit, path, index)
+        self._close_with(Notice(text, "Write its text", write, seconds=12))
+
+    def _close_with(self, notice: Notice) -> None:
+        super().accept()
+        tell(self, notice)
+
+
+def _extended(draft: LessonDraft, capture: Capture, index: int) -> LessonDraft:
+    draft = draft.with_step(capture, "", index)
+    draft.step(index)  # What could not be shown is not added.
+    return draft

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.toml_paths import KeyPath
-from bandit_engine.lessons import Lesson, read_lesson
 from bandit_engine.lessons.capturing import Capture
 from bandit_engine.lessons.drafts import OF_THE_REMOTE, LessonDraft
 from bandit_engine.lessons.figures import Figures
@@ -93,9 +92,8 @@ class LessonEditor(QWidget):
             return self._file
         return None
 
-    def lesson_at(self, path: Path) -> Lesson:
-        """Read a lesson, which is quicker for the file last edited."""
-        return self._file.lesson() if self._file and self._file.path == path else read_lesson(path)
+    def has_open(self, path: Path) -> bool:
+        return self._file is not None and self._file.path == path
 
     @property
     def draft(self) -> LessonDraft:

@@ -1,7 +1,6 @@
 """How a picture or a PDF gets into the lecture that is being edited."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from PySide6.QtCore import QBuffer, QEvent, QObject
 from PySide6.QtGui import QGuiApplication, QImageWriter, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from bandit_engine.base.errors import InputError
+from bandit_engine.files.bulk import MANY_BYTES
 from bandit_engine.files.documents import blaming, read_bounded
 from bandit_engine.files.pdfs import Pdf
 from bandit_engine.files.pictures import LARGEST_PICTURE, PICTURE_SUFFIXES, StoredPicture
@@ -24,13 +23,13 @@ from bandit_engine.lessons.packed_scenes import (
 from bandit_engine.lessons.pdf_lectures import Revision, with_pdf
 from bandit_gui.learn.editor.entries import UndoKeyFilter
 from bandit_gui.learn.editor.step_form import show_line
+from bandit_gui.learn.long_files import carry_out
 from bandit_gui.widgets.commands import Command, Group, key_name
 from bandit_gui.widgets.files import ask_to_open, reporting
 from bandit_gui.widgets.notice import Notice, tell
-from bandit_gui.widgets.stepwise import StepwiseDialog, on_thread
 
 _KINDS = f"Pictures and slides ({' '.join(f'*{end}' for end in ('.pdf', *PICTURE_SUFFIXES))})"
-MANY_BYTES, _MANY_PAGES = 3_000_000, 50
+_MANY_PAGES = 50
 _QUICK = 80  # Qt's quality of a PNG that is barely compressed. It is encoded again anyway.
 
 
@@ -101,11 +100,8 @@ class Inserter(QObject):
                 account += f" {key_name('Ctrl+Z')} undoes this."
             tell(self._editor, Notice(account, seconds=30))
 
-        if is_long(pdf):
-            steps = on_thread(partial(_unpacked_revision, draft, pdf, source), 0.6)
-            StepwiseDialog(self._editor, "Opening the PDF", steps, take).open()
-        else:
-            take(with_pdf(draft, pdf, source))
+        revise = partial(_checked_revision, draft, pdf, source)
+        carry_out(self._editor, "Opening the PDF", revise, take, slow=is_long(pdf))
 
     def _has_no_scene(self) -> bool:
         draft, index = self._now()
@@ -142,14 +138,9 @@ def is_long(pdf: Pdf) -> bool:
     return len(pdf.content) > MANY_BYTES or len(pdf) > _MANY_PAGES
 
 
-def _unpacked_revision(draft: LessonDraft, pdf: Pdf, source: str) -> Revision:
-    """Its PDF is unpacked once, and the editor would wait for that."""
+def _checked_revision(draft: LessonDraft, pdf: Pdf, source: str) -> Revision:
     revision = with_pdf(draft, pdf, source)
-    scenes = scenes_of_kind(revision.draft, "pdf")
-    for index, step in enumerate(revision.draft.steps):
-        if any(shows(step, scene) for scene in scenes):
-            with suppress(InputError):  # The editor shows it as the step's problem.
-                revision.draft.scene(index)
+    revision.draft.check_steps()  # Or the editor and Present would wait for that.
     return revision
 
 

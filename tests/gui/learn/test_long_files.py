@@ -1,0 +1,60 @@
+"""Long lessons and large games are read and packed by a thread, behind a progress bar."""
+
+from bandit_engine.lessons import read_lesson
+from bandit_engine.lessons.drafts import LessonDraft
+from bandit_gui.widgets.stepwise import StepwiseDialog
+
+
+def long_lesson(path, more=""):
+    steps = f'[[steps]]\ntitle = "First"\n# {"A long comment. " * 3000}\n{more}'
+    path.write_bytes(LessonDraft.new("Term").encode() + steps.encode())
+    return path
+
+
+def after_progress(user, condition):
+    assert isinstance(user.dialog, StepwiseDialog) and not condition()
+    user.wait_until(condition)
+    user.return_to_window()
+
+
+def test_a_student_opens_a_long_lesson_and_continues_from_its_copy(launch, tmp_path):
+    user, path = launch(), long_lesson(tmp_path / "term.toml")
+    user.window.open_path(path)
+    view = user.window.learn.view
+    user.dialog.reject()
+    assert view.stage is None
+    user.window.open_path(path)
+    after_progress(user, view.isVisible)
+    user.press("Ctrl+L")
+    path.unlink()
+    user.find("Open: Term").click()
+    after_progress(user, view.isVisible)
+    assert view.page.title.text() == "First"
+
+
+def test_a_long_lesson_with_a_mistake_is_named_and_then_mended(launch, tmp_path):
+    user, path = launch(), long_lesson(tmp_path / "term.toml", '[[steps]]\ntitle = "First"\n')
+    learn = user.window.learn
+    learn.open_file(path)
+    after_progress(user, lambda: not isinstance(user.dialog, StepwiseDialog))
+    assert user.dialog.text().startswith("term.toml: step 2")
+    user.dialog.accept()
+    learn.lecturing.present(path)
+    after_progress(user, learn.editor.isVisible)
+    assert learn.editor.index == 1 and user.notice.startswith("Mend this first. term.toml: step 2")
+    user.click("Delete")
+    user.find("Present").click()
+    assert learn.presentation.active  # What the editor has in hand needs no progress bar.
+
+
+def test_a_long_game_is_packed_only_once_it_is_added(launch, monkeypatch):
+    monkeypatch.setattr("bandit_engine.lessons.capturing._follows_from_setup", lambda game: False)
+    user = launch("--mode watch --means 0.3 0.7 --rounds 6000")
+    folder = user.window.settings.home / "lessons"
+    for count in (1, 2):  # To a new lecture, and then to its file.
+        user.press("Right", "Ctrl+D")
+        user.dialog.accept()
+        after_progress(user, lambda: user.dialog is None)
+        assert user.notice.startswith(f"It is now step {count} of “My lecture”")
+    steps = read_lesson(folder / "my-lecture.toml").steps
+    assert [(step.round, step.scene.setup.rounds) for step in steps] == [(1, 6000), (2, 6000)]
