@@ -84,7 +84,7 @@ def run(request: LaunchRequest) -> int:
     prepare(application)
     window = open_window(request, home)
     if sys.platform == "darwin":
-        add_to_application_menu(window, window.about)
+        add_to_application_menu(window, window.menu_button.about)
     application.file_opened.connect(lambda path: reporting(window, partial(window.open_path, path)))
     sys.excepthook = ErrorReporter(window).report
     application.commitDataRequest.connect(window.end_session)

@@ -29,28 +29,18 @@ from bandit_gui.services.unsaved import (
 from bandit_gui.shell.challenges import Challenges
 from bandit_gui.shell.display import Display
 from bandit_gui.shell.file_types import FileType, file_type_of
-from bandit_gui.shell.glossary_dialog import GlossaryDialog
 from bandit_gui.shell.header import Header
 from bandit_gui.shell.help_in_place import HelpInPlace
 from bandit_gui.shell.last_place import note_place
+from bandit_gui.shell.menu import MenuButton
 from bandit_gui.shell.play_tab import PlayTab
 from bandit_gui.shell.unsaved_settings import keep_settings
 from bandit_gui.widgets.buttons import SegmentedControl
-from bandit_gui.widgets.commands import (
-    Command,
-    Group,
-    bind_keys,
-    fill_menu,
-    key_rows,
-    popup_menu,
-    show_below,
-)
+from bandit_gui.widgets.commands import Command, Group, bind_keys
 from bandit_gui.widgets.files import remember_folder, reporting
-from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.layouts import boxed, column, scrolling
 from bandit_gui.widgets.look import styled_afterwards
 from bandit_gui.widgets.notice import NoticeBar
-from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.tab_order import TabOrder
 
 if TYPE_CHECKING:
@@ -100,7 +90,6 @@ class MainWindow(QMainWindow):
             if policy.path:
                 self.own_policies.adopt(policy)
         declare_work(self, partial(keep_settings, self, self.settings))
-        self.about = Command(Group.NONE, "About Bandit Arcade", (), self._show_about)
         self.commands = self._own_commands()
         bind_keys(self, self.commands)
         TabOrder(self)
@@ -247,7 +236,7 @@ class MainWindow(QMainWindow):
         self.tabs = SegmentedControl(list(_SCREENS.values()), "tab")
         self.tabs.chosen.connect(lambda index: self._show_tab(list(_SCREENS)[index]))
         self.tabs.buttons[-1].hide()  # Until a teacher asks for it.
-        self.menu_button = IconButton("menu", "Menu", self._show_menu)
+        self.menu_button = MenuButton(self, self._commands_now, self.settings.home)
         self._header = Header(self.tabs, self.menu_button)
         self._stack = column(self._header, spacing=0)
         self.page = scrolling(boxed(self._stack))
@@ -342,31 +331,9 @@ class MainWindow(QMainWindow):
             ),
             *self.own_policies.commands,
             *self.display.commands(),
-            Command(Group.NONE, "Menu", ("F10",), self._show_menu, in_menu=False),
-            Command(Group.NONE, "Keys", ("F1",), self._show_keys),
-            Command(Group.NONE, "Glossary", ("Shift+F1",), lambda: GlossaryDialog(self).open()),
-            self.about,
-            Command(Group.NONE, "Quit", ("Ctrl+Q",), self.close),
+            *self.menu_button.commands,
         ]
 
     def _commands_now(self) -> list[Command]:
         panels = self.display.panel_commands(self.current.panel_titles)
         return [*self.current.commands, *self.commands, *panels]
-
-    def _show_keys(self) -> None:
-        NumbersDialog(self, "Keys", key_rows(self._commands_now())).open()
-
-    def _show_about(self) -> None:
-        from bandit_gui.shell.about import AboutDialog
-
-        AboutDialog(self, self.settings.home).open()
-
-    def _show_menu(self) -> None:
-        menu = popup_menu(self)
-        commands = [command for command in self._commands_now() if command.is_listed]
-        for group in filter(None, Group):
-            if members := [each for each in commands if each.group is group]:
-                fill_menu(menu.addMenu(group), members)
-        menu.addSeparator()
-        fill_menu(menu, [command for command in commands if not command.group])
-        show_below(menu, self.menu_button)

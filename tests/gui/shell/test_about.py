@@ -80,7 +80,7 @@ def test_the_standalone_app_leads_to_its_notices(launch, monkeypatch, tmp_path):
 
 def test_on_macos_about_is_in_the_application_menu(launch):
     user = launch()
-    add_to_application_menu(user.window, user.window.about)
+    add_to_application_menu(user.window, user.window.menu_button.about)
     actions = user.window.menuBar().findChildren(QAction)
     [about] = [each for each in actions if each.menuRole() == QAction.MenuRole.AboutRole]
     about.trigger()
