@@ -303,8 +303,9 @@ class LearnScreen(Screen):
         ]
 
     def _edit_slide(self) -> None:
-        self._show_editor()
+        # While it is hidden, or its preview would be drawn just before the look changes.
         self.editor.turn(self.presentation.slide.index - self.editor.index)
+        self._show_editor()
 
     def _note_step(self) -> None:
         view = self.view

@@ -35,6 +35,13 @@ class OwnLook(QObject):
                 self._window.setPalette(palette_of(new.theme))
                 self._window.setStyleSheet(style_sheet(new))
 
+    def drop_look(self) -> None:
+        """Follow the app until `set_look`. A sheet of its own doubles the cost of a new look."""
+        if self._look is not None:
+            self._look = None
+            self._window.setProperty(HAS_OWN_LOOK, False)
+            self._window.setStyleSheet("")
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         if self._is_in_force:

@@ -174,6 +174,7 @@ class LessonEditor(QWidget):
         self._pause.stop()
         self.save()
         self.preview.clear()
+        self.preview.slide.own_look.drop_look()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isVisible():
