@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Protocol
 
+from PySide6.QtWidgets import QWidget
+
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.changing_student import CHANGE_STUDENT
 from bandit_gui.learn.ending_page import EndingPage
@@ -21,7 +23,7 @@ class _Learn(Protocol):
     """What the commands need of the Learn screen."""
 
     view: LessonView
-    ending: EndingPage
+    page: QWidget
     lecturing: Lecturing
     presentation: Presentation
     handing_in: AnswersSaver
@@ -39,7 +41,7 @@ class LearnCommands:
 
     def __init__(self, screen: _Learn, files: LessonFileActions, way_out: PresentationExit) -> None:
         self._screen, self._files, self._exit = screen, files, way_out
-        self._view, self._editor = screen.view, screen.lecturing.editor
+        self._view, self._lecturing = screen.view, screen.lecturing
         self._presentation, tools = screen.presentation, screen.tools
         for button, action in (
             (tools.all_lessons, screen.show_library),
@@ -71,26 +73,26 @@ class LearnCommands:
         return self._view.stage is not None
 
     def _has_lesson(self) -> bool:
-        return self._is_open() or not self._editor.isHidden()
+        return self._is_open() or self._lecturing.editor_in_use is not None
 
     def _is_students_page(self) -> bool:
-        return self._editor.isHidden() and not self._presentation.active
+        return not (self._lecturing.editor_in_use or self._presentation.active)
 
     def _can_turn(self) -> bool:
-        return self._has_lesson() or self._presentation.active or not self._screen.ending.isHidden()
+        at_ending = isinstance(self._screen.page, EndingPage)
+        return self._has_lesson() or self._presentation.active or at_ending
 
     def _can_present(self) -> bool:
         return self._has_lesson() or self._exit.can_carry_on()
 
     def _turn(self, steps: int) -> None:
-        ending = self._screen.ending
         if self._presentation.active:
             (self._presentation.forward if steps > 0 else self._presentation.back)()
-        elif not ending.isHidden():
+        elif isinstance(ending := self._screen.page, EndingPage):
             if steps < 0:
                 self._screen.open_lesson(ending.lesson, len(ending.lesson.steps) - 1)
         elif not self._is_open():
-            self._editor.turn(steps)
+            self._lecturing.editor.turn(steps)
         elif steps > 0:
             self._view.go_on()
         else:
@@ -98,14 +100,13 @@ class LearnCommands:
 
     def _edit(self) -> None:
         view = self._view
-        reporting(view, partial(self._screen.lecturing.edit, view.lesson.path, view.index))
+        reporting(view, partial(self._lecturing.edit, view.lesson.path, view.index))
 
     def _present(self) -> None:
-        editor = self._editor
         if self._is_open():
             self._screen.start_presenting(self._view.lesson, self._view.index)
-        elif editor.save():
-            present = partial(self._screen.lecturing.present, editor.file.path, editor.index)
+        elif (editor := self._lecturing.editor).save():
+            present = partial(self._lecturing.present, editor.file.path, editor.index)
             reporting(editor, present)
 
     def _present_by_key(self) -> None:

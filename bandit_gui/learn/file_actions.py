@@ -26,7 +26,7 @@ class LessonFileActions:
         open_lesson: Callable[[Lesson, int | None], None],
     ) -> None:
         self._screen, self._view, self._open_lesson = screen, view, open_lesson
-        self._editor, self._pdfs = lecturing.editor, lecturing.pdfs
+        self._lecturing = lecturing
 
     def ask_to_open(self) -> None:
         self._screen.pause()
@@ -36,7 +36,7 @@ class LessonFileActions:
 
     def _open_any(self, path: Path) -> None:
         if path.suffix.lower() == ".pdf":
-            self._pdfs.open(path)
+            self._lecturing.pdfs.open(path)
         else:
             read_then(self._screen, path, read_lesson, lambda it: self._open_lesson(it, None))
 
@@ -46,13 +46,12 @@ class LessonFileActions:
             name = file_name(self._view.lesson.title, "toml")
             ask_to_save(self._screen, SAVE_A_COPY, name, partial(_content, self._view.lesson.path))
         else:
-            self._editor.ask_to_save_copy()
+            self._lecturing.editor.ask_to_save_copy()
 
     def export_handout(self) -> None:
-        if self._editor.save():
+        if (editor := self._lecturing.editor).save():
             reporting(
-                self._screen,
-                lambda: HandoutDialog(self._screen, self._editor.file.lesson()).open(),
+                self._screen, lambda: HandoutDialog(self._screen, editor.file.lesson()).open()
             )
 
     def read_again(self) -> None:

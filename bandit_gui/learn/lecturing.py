@@ -1,7 +1,7 @@
 """What the Learn screen does for a lecturer: the list of lectures, editing and presenting."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class _Mistake(NamedTuple):
 class Lecturing(QObject):
     """Owns the list of lectures and the editor, and opens, edits or presents a lesson's file."""
 
+    editor_made = Signal(LessonEditor)
     editing = Signal()  # The editor has a lesson, and wants to be shown.
     presenting = Signal(Lesson, int)  # From that step, with no trace of a rehearsal.
     opening = Signal(Lesson)
@@ -45,9 +46,8 @@ class Lecturing(QObject):
         self, screen: QWidget, background: Background, home: Path, handed_out: HandedOutLessons
     ) -> None:
         super().__init__(screen)
-        self._screen, self._own = screen, OwnLessons(home)
-        self.editor = LessonEditor(background)
-        self.pdfs = PdfOpener(screen, self.editor, self._own, self.editing.emit)
+        self._screen, self._background, self._own = screen, background, OwnLessons(home)
+        self._editor: LessonEditor | None = None
         uses = {"Present": self.present, "Open": self.open, "Edit": self.edit}
         self.shelf = LectureList(
             self._own, handed_out, uses, partial(reporting, screen, self.start_new)
@@ -55,8 +55,29 @@ class Lecturing(QObject):
         self.shelf.chosen.connect(self.opening)
 
     @property
+    def editor(self) -> LessonEditor:
+        """It is built on first use, since most students never open it."""
+        if self._editor is None:
+            self._editor = LessonEditor(self._background)
+            self.editor_made.emit(self._editor)
+        return self._editor
+
+    @property
+    def editor_in_use(self) -> LessonEditor | None:
+        """The editor, if it is the Learn screen's page."""
+        return self._editor if self._editor and not self._editor.isHidden() else None
+
+    @cached_property
+    def pdfs(self) -> PdfOpener:
+        return PdfOpener(self._screen, self.editor, self._own, self.editing.emit)
+
+    @property
     def has_lessons(self) -> bool:
         return bool(self._own.paths())
+
+    def save(self) -> None:
+        if self._editor:
+            self._editor.save()
 
     def start_new(self) -> None:
         draft = LessonDraft.new("My lecture").with_step(Capture("A slide"))
@@ -103,7 +124,7 @@ class Lecturing(QObject):
 
     def _read(self, path: Path, index: int, then: Callable[[Lesson], object]) -> None:
         """Pass on a lesson. If it has a mistake, open the editor at that step instead."""
-        in_hand = self.editor.file if self.editor.has_open(path) else None
+        in_hand = self._editor.file if self._editor and self._editor.has_open(path) else None
 
         def read(path: Path) -> Lesson | _Mistake:
             try:

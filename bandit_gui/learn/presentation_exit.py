@@ -6,8 +6,8 @@ from contextlib import suppress
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from bandit_gui.learn.editor.editor import LessonEditor
 from bandit_gui.learn.host_window import host_of
+from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.slides.presentation import Presentation
 from bandit_gui.learn.stage import tell_soon
@@ -18,11 +18,11 @@ class PresentationExit(QObject):
     """Returns to the page and the look from before the slides, and knows where they stopped."""
 
     def __init__(
-        self, screen: QWidget, presentation: Presentation, view: LessonView, editor: LessonEditor
+        self, screen: QWidget, presentation: Presentation, view: LessonView, lecturing: Lecturing
     ) -> None:
         super().__init__(screen)
         self._screen, self._presentation = screen, presentation
-        self._view, self._editor = view, editor
+        self._view, self._lecturing = view, lecturing
         self._go_back: Callable[[], object] = lambda: None
         self._stopped_at: object = None
         self._was_projecting = False
@@ -59,5 +59,5 @@ class PresentationExit(QObject):
         edited = None
         with suppress(OSError):
             edited = self._presentation.slide.lesson.path.stat().st_mtime_ns
-        draft = None if self._editor.isHidden() else self._editor.draft
-        return edited, draft, self._view.index, self._editor.index
+        editor = self._lecturing.editor_in_use
+        return edited, self._view.index, (editor.draft, editor.index) if editor else None

@@ -1,7 +1,7 @@
 """The Learn screen: the course, or one open lesson."""
 
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
@@ -15,11 +15,13 @@ from bandit_engine.lessons import Lesson, built_in_lessons, read_lesson
 from bandit_engine.lessons.covers import cover_of
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.learners import Learners
+from bandit_engine.lessons.lesson import Step
 from bandit_engine.lessons.progress import Progress
 from bandit_engine.lessons.reading import read_course
 from bandit_engine.lessons.shipped import built_in_lectures, find_lesson
 from bandit_gui.learn.changing_student import StudentSwitcher
 from bandit_gui.learn.commands import LearnCommands
+from bandit_gui.learn.editor.editor import LessonEditor
 from bandit_gui.learn.ending_page import EndingPage, outcome_in_words
 from bandit_gui.learn.file_actions import LessonFileActions
 from bandit_gui.learn.handing_in import SAVE, AnswersSaver
@@ -28,7 +30,7 @@ from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
 from bandit_gui.learn.long_files import read_then
-from bandit_gui.learn.practice.page import PracticePage
+from bandit_gui.learn.practice.page import PracticePage, kept_record
 from bandit_gui.learn.presentation_exit import PresentationExit
 from bandit_gui.learn.presenter.second_screen import SecondScreen
 from bandit_gui.learn.progress_keeper import ProgressRecorder
@@ -49,10 +51,14 @@ _PRACTICE = 2  # Its place among the lists.
 
 
 class LearnScreen(Screen):
-    """The screen that switches between the course, the lectures, an open lesson and the editor."""
+    """The screen that switches between the course, the lectures, an open lesson and the editor.
+
+    The editor, the exercises and a lesson's ending are built on first use.
+    """
 
     check_asked = Signal(str)  # The rule to check a student's code against, such as "ucb1".
     opponent_asked = Signal(Rung)
+    scene_wanted = Signal(Step)  # As LessonEditor.scene_wanted.
     moved = Signal()  # To another `place`.
 
     def __init__(self, background: Background, home: Path) -> None:
@@ -61,25 +67,26 @@ class LearnScreen(Screen):
         self._handed_out = handed_out = HandedOutLessons(home, self.progress)
         self.library = CoursePage(read_course())
         self.view = LessonView(background)
-        self.ending = EndingPage()
-        self.practice = PracticePage(home)
-        self._learners = Learners(self.progress, self.practice.record)
+        self._exercise_record = kept_record(self, home)
+        self._learners = Learners(self.progress, self._exercise_record)
         self.students = StudentSwitcher(
             self, self.view, self.progress, self._learners, self._show_new_work
         )
         self.handing_in = AnswersSaver(self, self.view, self.progress, self.students)
         self._recorder = ProgressRecorder(self, self.view, self.progress, self.handing_in)
         self.lecturing = lecturing = Lecturing(self, background, home, handed_out)
-        self.editor, self.shelf = lecturing.editor, lecturing.shelf
+        self.shelf = lecturing.shelf
         self.presentation = presentation = Presentation(background)
         self.second_screen = SecondScreen(presentation, background)
         self.lookahead = ExperimentLookahead(presentation, background)
-        self._exit = PresentationExit(self, presentation, self.view, self.editor)
+        self._exit = PresentationExit(self, presentation, self.view, lecturing)
         self._way_back = WayBack(self, self.view, presentation)
         files = LessonFileActions(self, self.view, lecturing, self.open_lesson)
-        self._pages = self.library, self.shelf, self.view, self.ending, self.editor, presentation
-        self._layout = column(*self._pages, self.practice)
+        self.page: QWidget = self.library  # The one on show.
+        self._layout = column()
         self.setLayout(self._layout)
+        for page in (self.library, self.shelf, self.view, presentation):
+            self._add_page(page)
 
         self.tools = tools = LearnTools(self.toolbar, self.handing_in.button)
         self.title, self.lists = tools.title, tools.lists
@@ -89,6 +96,7 @@ class LearnScreen(Screen):
         self._own_commands = LearnCommands(self, files, self._exit).table
         bind_keys(self, self._own_commands)
         self.lists.chosen.connect(lambda: self.show_library())
+        lecturing.editor_made.connect(self._add_editor)
         lecturing.editing.connect(self._show_editor)
         lecturing.opening.connect(self.open_lesson)
         lecturing.presenting.connect(self.start_presenting)
@@ -99,14 +107,28 @@ class LearnScreen(Screen):
         self.view.step_shown.connect(self._note_step)
         self.view.step_completed.connect(self._note_step)
         self.view.finished.connect(self._finish)
-        self.ending.step_asked.connect(self.open_lesson)
-        self.ending.lesson_asked.connect(self.open_lesson)
-        self.ending.opponent_asked.connect(self.opponent_asked)
-        self.ending.practice_asked.connect(self.practise)
-        self.practice.opened.connect(self.moved)
-        self.practice.student_change_asked.connect(self.ask_who)
-        self.ending.check_asked.connect(self.check_asked)
         self.show_library()
+
+    @property
+    def editor(self) -> LessonEditor:
+        return self.lecturing.editor
+
+    @cached_property
+    def ending(self) -> EndingPage:
+        self._add_page(page := EndingPage())
+        page.step_asked.connect(self.open_lesson)
+        page.lesson_asked.connect(self.open_lesson)
+        page.opponent_asked.connect(self.opponent_asked)
+        page.practice_asked.connect(self.practise)
+        page.check_asked.connect(self.check_asked)
+        return page
+
+    @cached_property
+    def practice(self) -> PracticePage:
+        self._add_page(page := PracticePage(self._exercise_record))
+        page.opened.connect(self.moved)
+        page.student_change_asked.connect(self.ask_who)
+        return page
 
     def open_file(self, path: Path) -> None:
         """Open a lesson's file where the student left off. An InputError changes nothing."""
@@ -163,7 +185,7 @@ class LearnScreen(Screen):
             self._turn_to(self.library, self.lists, self.tools.reset, self.tools.opener)
         self.library.show_progress(self.progress)
         card = self.library.suggested or self.library.cards[0]
-        self.setFocusProxy((card, self.shelf, self.practice)[self.lists.index])
+        self.setFocusProxy(self.page if self.lists.index else card)
         if not any(button.hasFocus() for button in self.lists.buttons):
             self.setFocus()
         self.moved.emit()
@@ -183,9 +205,9 @@ class LearnScreen(Screen):
         """The page on show, and its lesson's identity or its kind of practice, for `return_to`."""
         if self._is_open():
             return "step", self.progress.identity(self.view.lesson) or ""
-        if not self.ending.isHidden():
-            return "ending", self.progress.identity(self.ending.lesson) or ""
-        return ("list", "") if self.practice.isHidden() else ("practice", self.practice.kind.name)
+        if isinstance(page := self.page, EndingPage):
+            return "ending", self.progress.identity(page.lesson) or ""
+        return ("practice", page.kind.name) if isinstance(page, PracticePage) else ("list", "")
 
     def return_to(self, page: str, identity: str) -> None:
         """Show the `place` of an earlier launch. The list stays if its lesson has gone."""
@@ -204,7 +226,7 @@ class LearnScreen(Screen):
                 self.open_lesson(lesson, self.progress.left_at(lesson))
 
     def pause(self) -> None:
-        self.editor.save()
+        self.lecturing.save()
         self.presentation.pause()
         if self.view.stage:
             self.view.stage.pause()
@@ -235,7 +257,8 @@ class LearnScreen(Screen):
     def _show_new_work(self, lesson: Lesson | None = None) -> None:
         """Drop all that is held of the last student's work, and show this lesson or the list."""
         self.view.forget()
-        self.practice.forget()
+        if "practice" in vars(self):
+            self.practice.forget()
         if lesson:
             self.open_lesson(lesson)
         else:
@@ -256,14 +279,22 @@ class LearnScreen(Screen):
     def _is_open(self) -> bool:
         return self.view.stage is not None
 
+    def _add_page(self, page: QWidget) -> None:
+        page.hide()
+        self._layout.addWidget(page)
+
+    def _add_editor(self, editor: LessonEditor) -> None:
+        self._add_page(editor)
+        editor.scene_wanted.connect(self.scene_wanted)
+
     def _turn_to(self, page: QWidget, *tools: QWidget) -> None:
         if page is not self.presentation:
             self._exit.end_in_place()
         self._exit.forget_stop()
         self._layout.setContentsMargins(*[0 if page is self.presentation else GUTTER] * 4)
-        for other in (*self._pages, self.practice):
-            if other is not page:
-                other.hide()
+        left, self.page = self.page, page
+        if left is not page:
+            left.hide()
         self.tools.show_only(*tools)
         page.show()
 
@@ -284,7 +315,7 @@ class LearnScreen(Screen):
             if self._is_open():
                 self._exit.lead_to(partial(self.open_lesson, view.lesson, view.index))
             else:
-                editing = not self.editor.isHidden()
+                editing = self.lecturing.editor_in_use
                 self._exit.lead_to(self._edit_slide if editing else self.show_library)
         view.leave()
         self._turn_to(self.presentation)

@@ -47,8 +47,8 @@ def add_to_lecture(window: LecturersWindow) -> None:
         reporting(screen, partial(window.learn.lecturing.edit, path, step))
 
     def ask() -> None:
-        editors = (each.editor for each in window.screens if isinstance(each, LearnScreen))
-        editor = next((each for each in editors if not each.isHidden()), None)
+        learn = next((each for each in window.screens if isinstance(each, LearnScreen)), None)
+        editor = learn.lecturing.editor_in_use if learn else None
         AddDialog(screen, OwnLessons(window.settings.home), _capture(window), edit, editor).open()
 
     screen = window.current

@@ -111,7 +111,7 @@ class MainWindow(QMainWindow):
 
         screen = LearnScreen(self.background, self.settings.home)
         screen.check_asked.connect(lambda rule: self.checks.open(rule=rule))
-        screen.editor.scene_wanted.connect(self._show_scene)
+        screen.scene_wanted.connect(self._show_scene)
         screen.opponent_asked.connect(self.play_tab.take_on)
         screen.moved.connect(partial(note_place, self))
         screen.presentation.ended.connect(self._show_header)

@@ -34,15 +34,26 @@ _TWO_COLUMNS, _WIDEST = 54, 90  # Widths of the page, in sizes of type.
 _PAGE_KEYS = Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 
+def kept_record(owner: QWidget, home: Path) -> PracticeRecord:
+    """The record in the folder `home`, which the window stores before it closes."""
+
+    def save_elsewhere(saved: Use) -> None:
+        ask_to_save(owner, "Save your exercise record", _FILE, record.content, saved)
+
+    record = PracticeRecord(home / _FILE)
+    declare_work(owner, partial(try_keeping, record.keep, "Your exercise record", save_elsewhere))
+    return record
+
+
 class PracticePage(QWidget):
-    """Sets one problem after another, and records how each went in the folder `home`."""
+    """Sets one problem after another, and records how each went."""
 
     opened = Signal()  # On its `kind`.
     student_change_asked = Signal()
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, record: PracticeRecord) -> None:
         super().__init__()
-        self.record = PracticeRecord(home / _FILE)
+        self.record = record
         self.kind = self._suggested()
         self._asked: tuple[str, Kind, int] | None = None  # The student, the kind and the place.
         self._told_of_failure = False
@@ -59,8 +70,6 @@ class PracticePage(QWidget):
         self._scroller = scrolling(boxed(row(self._block)))
         self.setLayout(column(self._scroller))
         self.setFocusProxy(self.view)
-        keep = partial(try_keeping, self.record.keep, "Your exercise record", self._ask_to_save)
-        declare_work(self, keep)
 
     def open(self, kind: Kind | None = None) -> None:
         """Show the open problem of this kind, or else of the last one."""
@@ -158,9 +167,6 @@ class PracticePage(QWidget):
             if not self._told_of_failure:
                 self._told_of_failure = True
                 tell(self, Notice(f"Your record will last only until you quit. {error}"))
-
-    def _ask_to_save(self, saved: Use) -> None:
-        ask_to_save(self, "Save your exercise record", _FILE, self.record.content, saved)
 
     def _ask_for_sheet(self) -> None:
         SheetDialog(self, list(KINDS.values()), self.kind).open()

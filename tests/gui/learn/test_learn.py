@@ -107,6 +107,14 @@ def test_a_long_lesson_has_dots_only_around_its_step_and_the_focus_keeps_to_its_
     assert QApplication.focusWidget().accessibleName().startswith("Step 10:")
 
 
+def test_a_lesson_is_read_and_presented_with_no_other_page_built(launch):
+    user = launch("--lesson first-class")
+    user.press("PgDown", "Shift+F5", "PgDown", "Esc", "Ctrl+L", "Ctrl+1")
+    assert user.window.learn.presentation.slide.lesson.key == "first-class"
+    kinds = {type(widget).__name__ for widget in user.window.learn.findChildren(QWidget)}
+    assert "LessonView" in kinds and not kinds & {"LessonEditor", "PracticePage", "EndingPage"}
+
+
 def test_typing_an_answer_pulls_no_machine(launch):
     learner = Learner(launch("--lesson regret"))
     for typed, feedback in (("30", "If you mean a percentage, write 30%."), ("0,3", "Right.")):
