@@ -38,6 +38,8 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(RESOURCES / "icons/app.svg")))
     # On macOS, Tab would skip buttons.
     application.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
+    # While a thread works, each call from Qt into Python waits this long. A paint makes hundreds.
+    sys.setswitchinterval(0.0005)
     install_fonts()
     apply_look(Look())
     gc.freeze()  # Searching the libraries for garbage would cost a playing game several frames.
