@@ -19,7 +19,7 @@ from bandit_gui.widgets.buttons import Button
 from bandit_gui.widgets.canvas import LEFT, RIGHT, draw_text, elided, text_width, wrapped
 from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.labels import FittedLabel
-from bandit_gui.widgets.look import Look, apply_look, exact_type, look, theme
+from bandit_gui.widgets.look import Look, borrowed_look, exact_type, look, style_sheet, theme
 from bandit_gui.widgets.numbers import cell_text
 
 _MARGIN, _TITLE_SIZE, _NOTE_SIZE = 12, 17, 11
@@ -60,12 +60,18 @@ class Exportable:
         return style.type_size * share * framed.zoom / style.look.zoom
 
     def painting(self, painter: QPainter) -> Iterator[float]:
-        """Paint as `paint` does, but a chart curve by curve. It yields the share that is done."""
-        if not isinstance(self.body, Chart):
+        """Paint as `paint` does, but in steps. It yields the share that is done."""
+        if self.widget and not self.style:
             self.paint(painter)
             return
         with exact_type():
             room, framed = self._paint_page(painter)
+        if not isinstance(self.body, Chart):
+            yield 0.5
+            with exact_type():
+                self.body(painter, room, framed)
+            return
+        with exact_type():
             view = ChartView(axis_titles=True, fixed_look=framed)
             coats = view.coats(painter, room.toRect(), self.body)
         try:
@@ -182,7 +188,7 @@ def _paint_widget(
 ) -> float:
     """Paint a widget at the figure's size and theme, and restore it afterwards."""
     own_titles = [each for each in widget.findChildren(FittedLabel) if each.text() == title]
-    with _themed(wanted.theme_name), _hidden([*_controls(widget), *own_titles]):
+    with _themed(widget, wanted.theme_name), _hidden([*_controls(widget), *own_titles]):
         least, full_scale = widget.minimumSizeHint(), wanted.zoom / look().zoom
         scale = min(
             full_scale, room.width() / max(least.width(), 1), room.height() / max(least.height(), 1)
@@ -195,17 +201,18 @@ def _paint_widget(
 
 
 @contextmanager
-def _themed(name: str) -> Iterator[None]:
-    """Switch the application's theme for a while, since painted widgets take colours from it."""
-    before = look()
-    if name == before.theme_name:
+def _themed(widget: QWidget, name: str) -> Iterator[None]:
+    """Give one widget another theme for a while. The app's own would restyle every screen."""
+    if name == look().theme_name:
         yield
         return
-    apply_look(replace(before, theme_name=name))
+    other, own_rules = replace(look(), theme_name=name), widget.styleSheet()
     try:
-        yield
+        with borrowed_look(other):
+            widget.setStyleSheet(style_sheet(other) + own_rules)
+            yield
     finally:
-        apply_look(before)
+        widget.setStyleSheet(own_rules)
 
 
 @contextmanager

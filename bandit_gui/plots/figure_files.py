@@ -1,7 +1,9 @@
 """An exportable as PNG, SVG, PDF or CSV."""
 
-from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSizeF
 from PySide6.QtGui import (
@@ -18,13 +20,19 @@ from PySide6.QtWidgets import QWidget
 from bandit_engine.charts.chart import Chart
 from bandit_gui.plots.exportable import Exportable
 from bandit_gui.plots.figure_style import DOTS_PER_INCH
-from bandit_gui.widgets.files import ask_to_save, file_name
+from bandit_gui.widgets.files import (
+    ask_to_save,
+    ask_where_to_save,
+    file_name,
+    reporting,
+    save_and_tell,
+)
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.stepwise import Steps, StepwiseDialog, ask_to_save_rows
 
 _EXACTLY = QPageSize.SizeMatchPolicy.ExactMatch
 _PRINTED_BELOW = 960  # Pixels across. A figure for paper needs finer dots than a slide.
-_QUICK_PIXELS, _QUICK_LINES = 5_000_000, 15
+_QUICK_PIXELS, _QUICK_SERIES = 5_000_000, 15
 _MAKING = "Making the picture"
 _PACKER = ThreadPoolExecutor(1)
 
@@ -50,8 +58,8 @@ def _ratio(exportable: Exportable) -> int:
 
 def _is_large(exportable: Exportable) -> bool:
     pixels = exportable.size * _ratio(exportable)
-    lines = len(exportable.body.lines) if isinstance(exportable.body, Chart) else 0
-    return pixels.width() * pixels.height() > _QUICK_PIXELS or lines > _QUICK_LINES
+    series = len(exportable.body.series) if isinstance(exportable.body, Chart) else 0
+    return pixels.width() * pixels.height() > _QUICK_PIXELS or series > _QUICK_SERIES
 
 
 def _blank_image(exportable: Exportable) -> QImage:
@@ -122,11 +130,26 @@ def save_figure(parent: QWidget, exportable: Exportable, suffix: str) -> None:
     elif suffix != "png":
         ask(exported(exportable, suffix))
     elif _is_large(exportable):
-        dialog = StepwiseDialog(parent, _MAKING, _png_steps(exportable), ask)
-        dialog.progress.setMaximum(0)  # Qt does not tell how far its packing has got.
-        dialog.open()
-    else:  # It is packed before a name is chosen.
-        ask_to_save(parent, "Export", name, _PACKER.submit(_png, image_of(exportable)).result)
+        _show_packing(parent, _png_steps(exportable), ask)
+    else:  # It is packed while a name is chosen.
+        packing = _PACKER.submit(_png, image_of(exportable))
+        ask_where_to_save(parent, "Export", name, partial(_save_when_packed, parent, packing))
+
+
+def _save_when_packed(parent: QWidget, packing: Future[bytes], path: Path) -> None:
+    def save(content: bytes) -> None:
+        reporting(parent, partial(save_and_tell, parent, path, content))
+
+    if packing.done():
+        save(packing.result())
+    else:
+        _show_packing(parent, _waiting_for(packing), save)
+
+
+def _show_packing(parent: QWidget, steps: Steps, then: Callable[[bytes], object]) -> None:
+    dialog = StepwiseDialog(parent, _MAKING, steps, then)
+    dialog.progress.setMaximum(0)  # Qt does not tell how far its packing has got.
+    dialog.open()
 
 
 def _png(image: QImage) -> bytes:
@@ -137,7 +160,10 @@ def _png(image: QImage) -> bytes:
 
 
 def _png_steps(exportable: Exportable) -> Steps:
-    packing = _PACKER.submit(_png, (yield from image_steps(exportable)))
+    return (yield from _waiting_for(_PACKER.submit(_png, (yield from image_steps(exportable)))))
+
+
+def _waiting_for(packing: Future[bytes]) -> Steps:
     while not wait([packing], 0.01).done:
         yield 0
     return packing.result()

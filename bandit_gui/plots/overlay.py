@@ -1,6 +1,8 @@
 """What is written on a chart: the names at the lines' ends, bars, marks and the read-out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -26,6 +28,8 @@ from bandit_gui.widgets.look import Theme, blend, translucent
 _LINE_HEIGHT = 15
 _LANE_TITLE = 16
 
+Coat = Callable[[QPainter], None]
+
 
 def ink(style_index: int | None, colours: Theme) -> str:
     """The colour of a series: its player's, or the muted one for None."""
@@ -45,16 +49,17 @@ class ChartOverlay:
     frame: QRectF
 
     def paint(self, painter: QPainter, pointer: QPointF | None) -> None:
-        if self.chart.y.squeezed_to is not None:
-            self._paint_squeeze(painter)
-        for index, bars in enumerate(self.chart.bars):
-            self._paint_bars(painter, index, bars)
-        self._paint_marks(painter)
-        self._paint_names(painter)
-        if self.chart.empty_text:
-            self._paint_empty_text(painter)
-        elif pointer is not None and self.frame.contains(pointer):
+        for coat in self.coats():
+            coat(painter)
+        if not self.chart.empty_text and pointer is not None and self.frame.contains(pointer):
             self._paint_readout(painter, pointer)
+
+    def coats(self) -> list[Coat]:
+        """All but the read-out, in the order of painting. Each series of bars has its own."""
+        squeeze = [] if self.chart.y.squeezed_to is None else [self._paint_squeeze]
+        series = enumerate(self.chart.bars)
+        bars = (partial(self._paint_bars, index=index, bars=each) for index, each in series)
+        return [*squeeze, *bars, self._paint_words]
 
     def bar_at(self, point: QPointF) -> tuple[int, int] | None:
         """The indices of the series and the bar at `point`. The room above a bar counts too."""
@@ -103,6 +108,12 @@ class ChartOverlay:
         return QRectF(
             self.frame.left(), self.frame.top() + index * height, self.frame.width(), height
         )
+
+    def _paint_words(self, painter: QPainter) -> None:
+        self._paint_marks(painter)
+        self._paint_names(painter)
+        if self.chart.empty_text:
+            self._paint_empty_text(painter)
 
     def _paint_empty_text(self, painter: QPainter) -> None:
         lines = wrapped(self.chart.empty_text, self.frame.width() - 20, 13)

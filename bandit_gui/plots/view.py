@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 from bandit_engine.base.arrays import Floats
 from bandit_engine.charts.chart import Band, Chart, Line, thinned, with_extremes
 from bandit_engine.charts.scales import Scale, Tick
-from bandit_gui.plots.overlay import ChartOverlay, ink
+from bandit_gui.plots.overlay import ChartOverlay, Coat, ink
 from bandit_gui.widgets.canvas import draw_text, elided, text_width
 from bandit_gui.widgets.look import Look, blend, look, translucent
 
@@ -48,6 +48,7 @@ class ChartView(QWidget):
         self.pointer: QPointF | None = None
         self._axis_titles, self._fixed_look = axis_titles, fixed_look
         self._frame = QRectF()
+        self._only_coat: Coat | None = None  # Of the writing, while an export is painted in steps.
         self._axes_drawn_for: object = None
         self._curves: list[Any] = []
         self._curve_styles: list[object] = []
@@ -94,18 +95,20 @@ class ChartView(QWidget):
         self.canvas.scene().render(painter, QRectF(box), QRectF(self.rect()))
 
     def coats(self, painter: QPainter, box: QRect, chart: Chart) -> list[Callable[[], None]]:
-        """`paint_into` as a call for the axes, for each band and curve, and for the writing."""
+        """`paint_into` in calls for the axes, each band, curve and series of bars, and words."""
         self._prepare_export(box, chart)
         scene = self.canvas.scene()
         parts = self._axes, *self._bands, *self._curves, self._writing
         shown = [part for part in parts if part.isVisible()]
 
-        def paint_only(wanted: QGraphicsItem) -> None:
+        def paint_only(wanted: QGraphicsItem, coat: Coat | None = None) -> None:
+            self._only_coat = coat
             for part in shown:
                 part.setVisible(part is wanted)
             scene.render(painter, QRectF(box), QRectF(self.rect()))
 
-        return [partial(paint_only, part) for part in shown]
+        writing = (partial(paint_only, self._writing, coat) for coat in self.overlay.coats())
+        return [*(partial(paint_only, part) for part in shown[:-1]), *writing]
 
     def _prepare_export(self, box: QRect, chart: Chart) -> None:
         self.chart = chart
@@ -157,6 +160,8 @@ class ChartView(QWidget):
         painter.scale(self.look.zoom, self.look.zoom)
         if layer is self._axes:
             self._paint_axes(painter)
+        elif self._only_coat:
+            self._only_coat(painter)
         else:
             self.overlay.paint(painter, self.pointer)
 

@@ -76,12 +76,16 @@ def ask_to_save(
     """Ask for a path, write `content()` there, and call `saved` with the path."""
 
     def save(path: Path) -> None:
-        write_atomically(path, content())
-        tell(parent, Notice(f"Saved {path.name}."))
+        save_and_tell(parent, path, content())
         if saved:
             saved(path)
 
     ask_where_to_save(parent, title, name, save)
+
+
+def save_and_tell(parent: QWidget, path: Path, content: bytes) -> None:
+    write_atomically(path, content)
+    tell(parent, Notice(f"Saved {path.name}."))
 
 
 def ask_where_to_save(parent: QWidget, title: str, name: str, save: Use) -> None:

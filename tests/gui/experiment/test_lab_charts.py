@@ -118,6 +118,7 @@ def test_a_saved_png_shows_the_same_curves_on_light_paper(user, tmp_path):
     with words_written(width=2560) as words:
         user.choose("Save as PNG…")
     user.pick_file(tmp_path / "slide.png")
+    user.wait_until(lambda: user.notice == "Saved slide.png.")
     picture = Picture(QImage(str(tmp_path / "slide.png")), words)
     assert picture.paper.min() > 240 and picture.word("Mean regret").y < 120
     assert_curves(picture, "regret", within=3)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMessageBox
 from scipy.ndimage import binary_dilation
 
 from bandit_engine import UCB, EpsilonGreedy, Machines, Thompson, simulate
@@ -206,6 +207,7 @@ def test_export_through_the_menu(user, tmp_path, monkeypatch):
     user.choose("Save as PNG…")
     user.dialog.setOption(user.dialog.Option.DontConfirmOverwrite)
     user.pick_file(tmp_path / "old.png")
+    user.wait_until(lambda: isinstance(user.dialog, QMessageBox))
     assert "No space left" in user.dialog.text() and (tmp_path / "old.png").read_bytes() == b"old"
 
 

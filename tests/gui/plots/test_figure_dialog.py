@@ -1,11 +1,12 @@
 import re
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pypdfium2
 import pytest
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from bandit_gui.plots.exportable import exportable_table
 from bandit_gui.plots.figure_files import exported, image_of
@@ -49,6 +50,7 @@ def test_a_chosen_style_is_saved_and_remembered(user, launch, tmp_path):
     later.click(later.play.machines_panel.export)
     later.choose("Save as PNG…")
     later.pick_file(tmp_path / "machines.png")
+    later.wait_until(lambda: later.notice == "Saved machines.png.")
     image = QImage(str(tmp_path / "machines.png"))
     assert image.width() / image.dotsPerMeterX() == pytest.approx(0.127, rel=0.001)
 
@@ -73,6 +75,17 @@ def test_every_kind_of_figure_follows_the_style_and_leaves_the_window_alone(user
     image_of(replace(parts[1], style=FigureStyle(40, 30, 6)))
     user.return_to_window()
     assert user.window.grab().toImage() == before
+
+
+def test_a_white_figure_of_a_widget_is_the_light_themes_and_restyles_nothing_else(user):
+    def picture():
+        figure = user.play.machines_panel.exportable()
+        return image_of(replace(figure, style=FigureStyle(16, 9, 9, titled=False)))
+
+    with patch.object(QApplication, "setStyleSheet", None):
+        in_the_dark = picture()
+    user.command("Light theme")
+    assert picture() == in_the_dark
 
 
 def test_the_type_size_and_the_title(user):
