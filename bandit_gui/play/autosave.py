@@ -93,7 +93,7 @@ class GameAutosave:
         self._unwritten.pop(saved.game, None)
         # One that was opened at round 0 has played nothing yet, though its file holds rounds.
         wanted = bool(saved.game.played or saved.round) or saved.game in self._files
-        self._write(saved, wanted=wanted, wait=wait)
+        self._write(saved, wanted=wanted, wait=wait, last=wait)
         self._write_left_games()
 
     def leave(self, saved: SavedGame, *, wanted: bool) -> None:
@@ -103,6 +103,10 @@ class GameAutosave:
         """
         self._unwritten[saved.game] = saved, wanted
         self._write_left_games()
+
+    def write_ahead(self, saved: SavedGame, *, wanted: bool) -> None:
+        """Begin on a thread the slow writing that `leave` would otherwise do."""
+        self._write(saved, wanted=wanted, wait=False, last=True)
 
     def close(self) -> None:
         for file in self._files.values():
@@ -120,24 +124,24 @@ class GameAutosave:
 
     def _write_left_games(self) -> None:
         for game, (saved, wanted) in list(self._unwritten.items()):
-            self._write(saved, wanted=wanted)
+            self._write(saved, wanted=wanted, wait=True, last=True)
             if game in self._files:
                 self._files[game].release()
             del self._unwritten[game]
 
-    def _write(self, saved: SavedGame, *, wanted: bool, wait: bool = True) -> None:
+    def _write(self, saved: SavedGame, *, wanted: bool, wait: bool, last: bool) -> None:
         """Write a game and its replaced versions, in an order in which no crash loses one."""
         writing, self._writing = self._writing, None
         try:
             if writing:
                 writing.result()
         except InputError:
-            wait = True  # If it fails again, the caller hears of it.
+            wait = last = True  # If it fails again, the caller hears of it.
         game, files = saved.game, self._replaced.get(saved.game, {})
         kept = worth_keeping(game, files)
         unwritten = [old for old in kept if not files[old].contents]
         steps = [files[old].writer(old.saved, replaced=True) for old in unwritten]
-        steps += self._steps_for(saved, wanted=wanted, last=wait)
+        steps += self._steps_for(saved, wanted=wanted, last=last)
         steps += [files.pop(old).discard for old in files.keys() - kept]
 
         def take_steps() -> None:

@@ -28,6 +28,7 @@ from bandit_gui.play.arcade_games import is_arcade_game
 from bandit_gui.play.autosave import GameAutosave
 from bandit_gui.play.autosave_file import StoredLogs, kept_games, stamp_of
 from bandit_gui.play.bookmark import Bookmark, read_bookmark
+from bandit_gui.play.left_game import LeftGame
 from bandit_gui.play.long_work import (
     SteppedWork,
     chunks_without_draws,
@@ -68,6 +69,7 @@ class GameFiles(QObject):
         self._current, self._show = current, show
         self.folder = settings.home / "kept games"
         self._autosave = GameAutosave(self.folder)
+        self._left = LeftGame(self, self._autosave)
         self._kept_at = 0.0
         self._opening_replay = self._could_pull = False
         self._complaint: Notice | None = None
@@ -151,6 +153,7 @@ class GameFiles(QObject):
 
     def _try_to_keep(self, *, wait: bool = True) -> InputError | None:
         """Autosave now. Return any error, which a notice shows until an autosave succeeds."""
+        self._left.finish()  # First, so that the open game's file is the latest.
         self._timer.stop()
         self._kept_at = time.monotonic()
         try:
@@ -194,6 +197,7 @@ class GameFiles(QObject):
         tell(self._screen, self._offer)
 
     def _read(self, path: Path, then: Callable[[SavedGame], object]) -> None:
+        self._left.finish()
         run_with_progress(self._screen, "Opening the game", _read_in_steps(path), then)
 
     def _withdraw_offer(self) -> None:
@@ -208,26 +212,30 @@ class GameFiles(QObject):
 
     def _keep_soon(self, snapshot: Snapshot) -> None:
         """Schedule an autosave. A person's game is written as it ends: its result may count."""
-        if self._could_pull and not snapshot.can_pull and not self._autosave.busy:
+        if self._could_pull and not snapshot.can_pull and not self._is_writing:
             self.keep(wait=False)
         elif not self._timer.isActive():
             self._timer.start()
         self._could_pull = snapshot.can_pull
 
+    @property
+    def _is_writing(self) -> bool:
+        return self._autosave.busy or self._left.busy
+
     def _keep_unless_busy(self) -> None:
         """Autosave, or put it off while waiting for the disk would cost a playing game frames."""
         recently = time.monotonic() - self._kept_at < _KEEP_WHILE_PLAYING_SECONDS
-        if self._autosave.busy or (self._controller.busy and recently):
+        if self._is_writing or (self._controller.busy and recently):
             self._timer.start()
         else:
             self.keep(wait=False)
 
     def _leave(self, for_good: bool) -> None:
         saved = self._current()
-        safe, wanted = False, self._opening_replay and saved.round + saved.game.played > 0
-        with suppress(InputError):
-            self._autosave.leave(saved, wanted=wanted)
-            safe = True
+        wanted = self._opening_replay and saved.round + saved.game.played > 0
+        self._left.leave(saved, partial(self._tell_of_left, saved, for_good), wanted=wanted)
+
+    def _tell_of_left(self, saved: SavedGame, for_good: bool, safe: bool) -> None:
         # Going on to the next opponent or warm-up is no mishap to take back.
         if for_good and self._autosave.is_own_work(saved.game) and not is_arcade_game(saved.game):
             text = "is kept under Recent games" if safe else "could not be kept on the disk"
@@ -273,6 +281,7 @@ class GameFiles(QObject):
         ask_to_save_rows(self._screen, "Export the rounds", "rounds.csv", rows)
 
     def _show_recent(self, menu_button: QWidget) -> None:
+        self._left.finish()
         titles = {Path(path): Path(path).name for path in self._settings.values.recent_games}
         for path in kept_games(self.folder, _MOST_LISTED):
             with suppress(InputError, OSError):
