@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -66,11 +66,16 @@ class SiteGradebook:
     rows: _Table
     separator: str
     students: tuple[Enrolled, ...]
+    # By title, since each student's line asks again.
+    _columns: dict[str, int | None] = field(default_factory=dict, init=False, compare=False)
 
     def column_of(self, title: str) -> int | None:
         """Where our marks for this already are. A site adds “(123)” or “(Real)” to a heading."""
-        ours = re.compile(rf"{re.escape(heading_for(title))}( \([^()]*\))?")
-        return next((n for n, it in enumerate(self.rows[0]) if ours.fullmatch(it.strip())), None)
+        if title not in self._columns:
+            ours = re.compile(rf"{re.escape(heading_for(title))}( \([^()]*\))?")
+            found = (n for n, it in enumerate(self.rows[0]) if ours.fullmatch(it.strip()))
+            self._columns[title] = next(found, None)
+        return self._columns[title]
 
     def held(self, title: str, student: Enrolled) -> str:
         """The mark that the file already has, if any."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -33,6 +34,8 @@ class GradebookButtons(QWidget):
             if then:
                 then(path)
 
+        if suffix == ".xlsx":  # Now, since loading it takes as long as writing a large class.
+            import_module("xlsxwriter")
         title, rows = self._book()
         name = file_name(title, suffix[1:])
         content = partial(gradebook_bytes, rows, suffix)

@@ -52,6 +52,7 @@ class ResultsPage(QWidget):
         self._storing_failure = ""
         self._folder = ResultsFolder()
         self._challenges: list[Challenge] = []
+        self._is_behind = False  # The folder has yet to be ranked.
         self.book = Gradebook((), ())
         self.title = FittedLabel(16, bold=True)
         self.about = FittedLabel(13, ink="muted")
@@ -90,7 +91,8 @@ class ResultsPage(QWidget):
     def challenge(self) -> Challenge | None:
         return self._challenges[self.challenges.currentIndex()] if self._challenges else None
 
-    def show_folder(self, name: str, folder: ResultsFolder, keep_challenge: bool) -> None:
+    def take_folder(self, name: str, folder: ResultsFolder, keep_challenge: bool) -> None:
+        """It is ranked at the next `setVisible`, since homework opens on another page."""
         before, counts = self.challenge, folder.challenges()
         self._name, self._folder = name, folder
         self._challenges = [challenge for challenge, _ in counts]
@@ -102,17 +104,24 @@ class ResultsPage(QWidget):
             self.challenges.setCurrentIndex(self._challenges.index(before))
         for widget in (self.challenges, self.rename, self.show_code, self.rank_by):
             widget.setVisible(bool(counts))
-        if keep_challenge and self.challenge == before:
+        if not keep_challenge or self.challenge != before:
+            self._offer_rankings()
+        self._is_behind = True
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and self._is_behind:
             self._rank()
-        else:
-            self._show_challenge()
+        super().setVisible(visible)
 
     def _show_challenge(self) -> None:
+        self._offer_rankings()
+        self._rank()
+
+    def _offer_rankings(self) -> None:
         challenge = self.challenge
         for by, button in zip(RankBy, self.rank_by.buttons, strict=True):
             button.setVisible(challenge is not None and by in rankings(challenge))
         self.rank_by.select(list(RankBy).index(usual_ranking(challenge)) if challenge else 0)
-        self._rank()
 
     def _titled_rows(self) -> tuple[str, Rows]:
         name = (self.challenge.name or self.challenge.code) if self.challenge else self._name
@@ -135,6 +144,7 @@ class ResultsPage(QWidget):
         self.setLayout(column(heading, body, spacing=GUTTER, shares=(0, 1)))
 
     def _rank(self) -> None:
+        self._is_behind = False
         challenge, by = self.challenge, list(RankBy)[self.rank_by.index]
         self.book = book = gradebook(self._folder, challenge, by, self.choices())
         self.title.setText(f"{self._name}: {_headcount(book.places)}")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
+from operator import is_
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer, Signal
@@ -9,9 +10,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.checking.verdicts import Check
-from bandit_engine.classroom.homework import homework
+from bandit_engine.classroom.class_checks import ClassCheck
+from bandit_engine.classroom.homework import Homework, homework
 from bandit_engine.classroom.results_folder import ResultsFolder, read_folder
 from bandit_engine.classroom.site_gradebooks import read_site_gradebook
+from bandit_engine.classroom.standings import Standings
 from bandit_engine.processes.tracking import report
 from bandit_gui.classroom.challenge_names import NameChallengeDialog, kept_challenges
 from bandit_gui.classroom.gradebook_buttons import GradebookButtons
@@ -49,6 +52,7 @@ class ClassScreen(Screen):
         self._background, self._settings = background, settings
         self._path: Path | None = None
         self._folder, self._page = ResultsFolder(), _CHALLENGE
+        self._marked: tuple[tuple[object, ...], object, Homework] | None = None
         self.status = label(role="muted")
         self.reload = Button("Reload", self._reload, tip="Read the folder again")
         self.pages = SegmentedControl(["Challenge", "Tournament", "Gradebook"])
@@ -125,7 +129,8 @@ class ClassScreen(Screen):
     def _ask_to_rename(self) -> None:
         def show() -> None:
             self._folder = self._named(self._folder)
-            self.results.show_folder(self._name, self._folder, keep_challenge=True)
+            self.results.take_folder(self._name, self._folder, keep_challenge=True)
+            self._show_page(self._page)
 
         if challenge := self.results.challenge:
             NameChallengeDialog(self, self._settings, challenge, show).open()
@@ -141,7 +146,7 @@ class ClassScreen(Screen):
             self.tournament.open(path)
             return
         folder = self._named(folder)
-        self.results.show_folder(path.name or str(path), folder, path == self._path)
+        self.results.take_folder(path.name or str(path), folder, path == self._path)
         stays = path == self._path and self._page == _CHALLENGE and folder.challenges()
         is_homework = (folder.has_answers and not stays) or self._page >= _HOMEWORK
         self._path, self._folder = path, folder
@@ -176,13 +181,26 @@ class ClassScreen(Screen):
         self.homework.setVisible(index == _HOMEWORK and has_work)
         self.site.setVisible(index == _SITE)
         if index in (_HOMEWORK, _SITE) and has_work:
-            book = homework(self._folder, self.results.choices(), tournament, checked)
+            book = self._gradebook(tournament, checked)
             name = self._name or next((each[0] for each in (tournament, checked) if each), "")
             trouble = self.results.trouble.text()
             if index == _SITE:
                 self.site.show_work(name, book, trouble)
             else:
                 self.homework.show_book(name, book, trouble if self._folder.challenges() else "")
+
+    def _gradebook(
+        self, tournament: tuple[str, Standings] | None, checked: tuple[str, ClassCheck] | None
+    ) -> Homework:
+        """The marks, which are worked out again only when something that they rest on changes."""
+        titles, held = zip(*(each or ("", None) for each in (tournament, checked)), strict=True)
+        choices = dict(self.results.choices())
+        works, rules = (self._folder, *held), (titles, choices)
+        if not (
+            self._marked and all(map(is_, works, self._marked[0])) and rules == self._marked[1]
+        ):
+            self._marked = works, rules, homework(self._folder, choices, tournament, checked)
+        return self._marked[2]
 
     def _can_reload(self) -> bool:
         return (self.tournament.start if self._page == _TOURNAMENT else self._offers).isVisible()

@@ -69,15 +69,19 @@ class NumbersTable(QTableView):
         is_large = len(rows) > 1 and max(len(rows), len(rows[0])) > _MEASURED_ROWS
         self._longest = _longest_cells(rows) if is_large else []
         self._model.endResetModel()
+        self._widths = {}  # Qt may have measured while the headers were only half reset.
         self._fit_columns()
 
     def sizeHintForColumn(self, column: int) -> int:
+        if column not in self._widths:
+            self._widths[column] = self._measure(column)
+        return self._widths[column]
+
+    def _measure(self, column: int) -> int:
         if not self._longest:
             return super().sizeHintForColumn(column)
-        if column not in self._widths:
-            cell = self._model.index(self._longest[column], column)
-            self._widths[column] = self.sizeHintForIndex(cell).width()
-        return self._widths[column] + scaled(8)  # A shorter text may be wider.
+        cell = self._model.index(self._longest[column], column)
+        return self.sizeHintForIndex(cell).width() + scaled(8)  # A shorter text may be wider.
 
     @property
     def too_wide(self) -> bool:
@@ -129,7 +133,8 @@ class WordsTable(NumbersTable):
 
     @property
     def least_width(self) -> int:
-        widths = self._cut_to(scaled(_NARROWEST_WORDS), self._needs())
+        needs = self._needs()
+        widths = _cut_to(scaled(_NARROWEST_WORDS), needs, self._headings_of_words(needs))
         return sum(widths.values()) + self.verticalScrollBar().sizeHint().width() + 4
 
     def hide_columns(self, hidden: Collection[int]) -> None:
@@ -140,9 +145,9 @@ class WordsTable(NumbersTable):
     def _fit_columns(self) -> None:
         needs, room = self._needs(), self.viewport().width()
         self.horizontalHeader().setMaximumSectionSize(-1)  # No limit.
-        limits = range(scaled(_NARROWEST_WORDS), room)
-        fitting = bisect(limits, room, key=lambda limit: sum(self._cut_to(limit, needs).values()))
-        widths = self._cut_to(limits.start + max(fitting - 1, 0), needs)
+        limits, wordy = range(scaled(_NARROWEST_WORDS), room), self._headings_of_words(needs)
+        fitting = bisect(limits, room, key=lambda limit: sum(_cut_to(limit, needs, wordy).values()))
+        widths = _cut_to(limits.start + max(fitting - 1, 0), needs, wordy)
         spare = max(room - sum(widths.values()), 0)
         for column, width in widths.items():
             stretches = column == self._stretching % self._model.columnCount()
@@ -159,13 +164,18 @@ class WordsTable(NumbersTable):
             needs[column] = max(hints)
         return needs
 
-    def _cut_to(self, limit: int, needs: dict[int, int]) -> dict[int, int]:
-        widths, header = dict(needs), self.horizontalHeader()
-        wordy = [column for column in needs if isinstance(self.rows[-1][column], str)]
-        for column in wordy:
-            most = round(limit * _NAMES_SHARE) if column == wordy[0] else limit
-            widths[column] = min(needs[column], max(most, header.sectionSizeHint(column)))
-        return widths
+    def _headings_of_words(self, columns: Collection[int]) -> dict[int, int]:
+        """The width of the heading of each column that holds words."""
+        wordy = (column for column in columns if isinstance(self.rows[-1][column], str))
+        return {column: self.horizontalHeader().sectionSizeHint(column) for column in wordy}
+
+
+def _cut_to(limit: int, needs: dict[int, int], headings: dict[int, int]) -> dict[int, int]:
+    widths = dict(needs)
+    for place, (column, heading) in enumerate(headings.items()):
+        most = limit if place else round(limit * _NAMES_SHARE)
+        widths[column] = min(needs[column], max(most, heading))
+    return widths
 
 
 class NumbersDialog(Dialog):
@@ -174,8 +184,8 @@ class NumbersDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, rows: Table) -> None:
         super().__init__(parent, title)
         self.table = NumbersTable(title)
-        self.table.show_rows(rows)
         self.set_body(self.table)
+        self.table.show_rows(rows)  # Afterwards, since a new parent has it measure them again.
         self.fit(820, 540)
 
 

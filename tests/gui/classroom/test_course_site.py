@@ -1,12 +1,16 @@
 """From a named challenge, or a tournament, to the file that goes back to the course site."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QStyleOptionViewItem
 
+from bandit_engine.classroom.gradebook import gradebook
+from bandit_engine.classroom.homework import homework
 from tests.engine.classroom.test_challenge_results import CERTAIN
+from tests.engine.classroom.test_homework import answers
 from tests.engine.classroom.test_site_marks import CANVAS, MOODLE, OURS, WEEK, played, table
 from tests.engine.classroom.test_tournament_entries import always, zipped
 from tests.gui.classroom.test_challenge import exported
@@ -202,3 +206,19 @@ def test_a_large_window_gets_a_race_with_taller_lanes(launch, tmp_path):
     race = page.standings.race
     user.wait_until(lambda: race.height() > 600)
     assert race.height() / race.scroll_bar.pageStep() > 50
+
+
+def test_a_class_is_marked_once_and_ranked_only_when_that_is_shown(launch, tmp_path):
+    user, files = launch(), {"ann.json": played("Ann Lee"), "bo.json": answers("Bo")}
+    with (
+        patch("bandit_gui.classroom.screen.homework", wraps=homework) as marked,
+        patch("bandit_gui.classroom.results.gradebook", wraps=gradebook) as ranked,
+    ):
+        drop(user, zipped(tmp_path / "a.zip", files))
+        user.wait_until(user.window.classroom.homework.isVisible)
+        with_gradebook(user, tmp_path, MOODLE)
+        assert (marked.call_count, ranked.call_count) == (1, 0)
+        for page in ("Challenge", "Gradebook", "Challenge"):
+            user.click(page)
+        assert (marked.call_count, ranked.call_count) == (1, 1)
+    assert user.window.classroom.results.table.rows[1][1] == "Ann Lee"

@@ -1,11 +1,12 @@
 """What is long to export shows its progress, and can be stopped."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QTableView
 
 from bandit_engine.files.long_tables import LongRows
 from bandit_gui.plots.figure_files import save_figure
@@ -62,3 +63,15 @@ def test_a_histogram_counts_every_run_of_many():
     [bars] = regret_histogram("", [("", 1, regrets)]).bars
     counted = dict(zip(bars.left[bars.heights > 0], bars.heights[bars.heights > 0], strict=True))
     assert counted == {0: 15_000, 1: 15_000, 2: 15_001, 10: 15_000, 20: 1}
+
+
+def test_a_short_table_measures_each_column_once(user):
+    dialog = NumbersDialog(user.play, "Numbers", [("a", "b"), ("x" * 40, 1.5)])
+    dialog.open()
+    user.return_to_window()
+    widths = [dialog.table.columnWidth(column) for column in (0, 1)]
+    with patch.object(QTableView, "sizeHintForColumn", side_effect=AssertionError):
+        dialog.resize(dialog.width() - 20, dialog.height())
+        assert dialog.table.sizeHintForColumn(0) == widths[0] > widths[1]
+    dialog.table.show_rows([("a", "b"), (1.5, "x" * 40)])
+    assert [dialog.table.columnWidth(column) for column in (1, 0)] == widths
