@@ -1,5 +1,6 @@
 """What a job's runs add up to, as its blocks arrive."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -210,6 +211,10 @@ class Tally:
     def missing(self) -> list[range]:
         """The blocks that have yet to arrive, in order."""
         return list(self._missing)
+
+    def first_missing(self, besides: Container[range] = ()) -> range | None:
+        """The earliest block that has yet to arrive, `besides` those. None if there is none."""
+        return next((block for block in self._missing if block not in besides), None)
 
     def resized(self, runs: int) -> "Tally":
         """A tally of `runs` runs, with the finished blocks if the two schedules share them."""

@@ -37,6 +37,8 @@ def is_whole(value: object) -> bool:
 
 def real(value: object, name: str) -> float:
     """The value as a float. NaN and infinity pass, for the check of the range that follows."""
+    if type(value) is float:  # Quickly, for a world of a thousand means.
+        return value
     if hasattr(value, "__float__") and not isinstance(value, bool | np.bool_ | str):
         with suppress(TypeError, ValueError, OverflowError):
             return float(value)

@@ -1,5 +1,6 @@
 """How a world is written down. Files, forms and the command line all read these declarations."""
 
+import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -78,6 +79,8 @@ def number_from(value: object, largest: float) -> float:
     """Parse a number. `largest` tells whether 1,500 can be meant as fifteen hundred."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise InputError("This must be a number.")
+    if type(value) is float and math.isfinite(value):
+        return value
     return parse_number(str(value), largest)
 
 

@@ -191,7 +191,7 @@ class Runner(QObject):
         found = []
         for tally in self._wanted:
             taken = [work.block for work in self._working if work.tally is tally]
-            block = next((block for block in tally.missing if block not in taken), None)
+            block = tally.first_missing(besides=taken)
             if block and tally.job not in self._failed:
                 found.append(
                     _BlockTask(tally, block, None if block.start else self._opening(tally))

@@ -139,7 +139,7 @@ def as_text(value: object) -> str:
     return exact(value) if value == round(value, 10) else _long_number_text(value)
 
 
-@lru_cache(maxsize=limits.SIMULATION_MACHINES.most)
+@lru_cache(maxsize=2 * limits.SIMULATION_MACHINES.most)  # As given, and as their text is read.
 def _long_number_text(value: float) -> str:
     """A mean that was typed as 1/3 comes back from a file as sixteen digits."""
     fraction = Fraction(value).limit_denominator(10**6)

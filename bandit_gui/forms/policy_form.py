@@ -73,8 +73,10 @@ class PolicyForm(QWidget):
 
     edited = Signal()
 
-    def __init__(self, policy: Policy, *, brief: bool = False) -> None:
-        super().__init__()
+    def __init__(
+        self, policy: Policy, parent: QWidget | None = None, *, brief: bool = False
+    ) -> None:
+        super().__init__(parent)
         self.picker = PolicyPicker("")
         self.picker.setObjectName("picker")
         self.picker.picked.connect(self.set_policy)
@@ -164,10 +166,16 @@ class PolicyList(QWidget):
     edited = Signal()
 
     def __init__(
-        self, policies: Sequence[Policy], limit: Limit, noun: str, *, brief: bool = False
+        self,
+        policies: Sequence[Policy],
+        limit: Limit,
+        noun: str,
+        parent: QWidget | None = None,
+        *,
+        brief: bool = False,
     ) -> None:
         """`noun` names a policy on the buttons, with its article, such as "a policy"."""
-        super().__init__()
+        super().__init__(parent)
         self.limit, self._noun, self._brief = limit, noun, brief
         self.forms: list[PolicyForm] = []
         self.add = PolicyPicker(f"+ Add {noun}", "quiet")
@@ -180,7 +188,7 @@ class PolicyList(QWidget):
             self.append(policy)
 
     def append(self, policy: Policy) -> None:
-        form = PolicyForm(policy, brief=self._brief)
+        form = PolicyForm(policy, self, brief=self._brief)
         name = f"Remove this {self._noun.split()[-1]}"
         form.heading.addWidget(IconButton("close", name, partial(self._remove, form), 26))
         form.edited.connect(self.edited)

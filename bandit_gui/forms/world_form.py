@@ -50,8 +50,9 @@ class WorldForm(QWidget):
         *,
         brief: bool = False,
         has_person: bool = False,
+        parent: QWidget | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(parent)
         self._check, self._offers = check, offers
         self._filled_goal: dict[str, object] = {}  # A file may give one to any world.
         playable = [each for each in key_sets() if has_person or not each.needs_person]
@@ -198,6 +199,8 @@ class WorldForm(QWidget):
             self.fields[key.name].suggest(key.example)
 
     def _follow_means(self) -> None:
+        if CHANGES not in self.chosen.keys:  # No other field follows them.
+            return
         with suppress(InputError):
             means = written_means(self.fields[MEANS.name].edit.text(), self.payout.value())
             for field in self.fields.values():

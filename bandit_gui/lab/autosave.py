@@ -152,8 +152,10 @@ class LabAutosave:
 @lru_cache(maxsize=256)
 def file_for(experiment: Experiment) -> str:
     """The experiment's file text, with Greedy for each own policy, which no file can hold."""
-    policies = (Greedy() if each.is_own else each for each in experiment.policies)
-    return experiment_outline(replace(experiment, policies=tuple(policies)))
+    if any(each.is_own for each in experiment.policies):
+        policies = (Greedy() if each.is_own else each for each in experiment.policies)
+        experiment = replace(experiment, policies=tuple(policies))
+    return experiment_outline(experiment)
 
 
 def _stored(state: LabState) -> _StoredState:

@@ -37,7 +37,8 @@ class ExperimentForm(QWidget):
         parent: QWidget | None = None,
     ) -> None:
         """Show `experiment`, overwritten by the typed `entries` if there are any."""
-        super().__init__(parent)  # To get it later would restyle every field.
+        # It and its parts begin with their parents. To get one later would restyle every field.
+        super().__init__(parent)
         self.setObjectName("bare")
         self._opened = experiment
         self.machines = WorldForm(
@@ -45,6 +46,7 @@ class ExperimentForm(QWidget):
             offers=lambda key: key != NAMES,
             editors={**EDITORS, MEANS.name: MeansWithSliders},
             brief=True,
+            parent=self,
         )
         # A switch to redrawn machines keeps their number.
         self.machines.fields["redraw.count"].fill(len(experiment.machines))
@@ -52,11 +54,13 @@ class ExperimentForm(QWidget):
         policies = experiment.policies
         if entries:
             policies = tuple(each.policy(policies) for each in entries.policies)
-        self.policies = PolicyList(policies, limits.EXPERIMENT_POLICIES, "a policy", brief=True)
+        self.policies = PolicyList(
+            policies, limits.EXPERIMENT_POLICIES, "a policy", self, brief=True
+        )
         self.rounds = whole_number_field("Rounds", limits.SIMULATION_ROUNDS, experiment.rounds)
         self.runs = whole_number_field("Runs", limits.SIMULATION_RUNS, experiment.runs)
         self.seed = whole_number_field("Seed", limits.SEED, experiment.seed)
-        self.sweep = SweepForm(experiment)
+        self.sweep = SweepForm(experiment, self)
         self.setLayout(
             column(
                 self.sweep,

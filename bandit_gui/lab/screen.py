@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.lab.experiment_files import (
     ExperimentFile,
@@ -67,7 +67,9 @@ class LabScreen(Screen):
         self.classics = Button("Classics  ▾", self._show_classics)
         buttons = Button("Open…", self._ask_to_open), Button("Save…", self._ask_to_save)
         self.toolbar.setLayout(row(STRETCH, self.classics, *buttons))
-        self._form_area = ScrollingDown(QWidget(), 140, hugging=True)
+        self._form: ExperimentForm | None = None
+        self._form_place = column()
+        self._form_area = ScrollingDown(boxed(self._form_place), 140, hugging=True)
         self.title = FittedLabel(16, bold=True)
         self.about = Paragraph(13, ink="muted")
         self.views = SegmentedControl(_VIEW_TITLES, lay_out=Wrapping)
@@ -116,7 +118,16 @@ class LabScreen(Screen):
         self.plot.run_opened.connect(self.game_requested)
         for option in self.plot.options:
             option.clicked.connect(self._note_view)
-        self._show_state()
+
+    @property
+    def form(self) -> ExperimentForm:
+        """Built on first use, since the Lab may be made only to open another experiment."""
+        return self._form or self._show_state()
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and not self._form:
+            self._show_state()
+        super().setVisible(visible)
 
     def open(self, experiment: Experiment) -> None:
         state = LabState.of(
@@ -165,7 +176,7 @@ class LabScreen(Screen):
         self.setLayout(LabLayout(self.settings, self._about_card, results, self._has_visitors))
 
     def _has_visitors(self) -> bool:
-        return VISITORS.name in self.form.machines.chosen.key_names
+        return self._form is not None and VISITORS.name in self._form.machines.chosen.key_names
 
     def _open(self, state: LabState) -> None:
         replaced = self.history.now
@@ -204,19 +215,23 @@ class LabScreen(Screen):
                 work.append(UnsavedWork(name, why_not_kept(error), partial(self._save, state)))
         return work
 
-    def _show_state(self) -> None:
+    def _show_state(self) -> ExperimentForm:
         state, bar = self.history.now, self._form_area.verticalScrollBar()
         if self._form_area.isAncestorOf(self.focusWidget() or self):
             self.setFocus()
         # The new form has its height only once it is laid out.
         QTimer.singleShot(0, self, partial(bar.setValue, bar.value()))
-        self.form = ExperimentForm(state.presented, state.entries, self._form_area.viewport())
-        self._gestures = Gestures(self.form)
-        self.form.edited.connect(self._edit)
-        self.form.goal_changed.connect(self._follow_goal)
-        self._form_area.takeWidget().deleteLater()
-        self._form_area.setWidget(self.form)
-        self.form.setAutoFillBackground(False)
+        form = ExperimentForm(state.presented, state.entries, self._form_area.widget())
+        if self._form:  # Not by `discard`, since losing its parent would restyle every field.
+            self._form.hide()
+            self._form.deleteLater()
+        self._form = form
+        self._form_place.addWidget(form)
+        form.sweep.setVisible(state.view is View.SWEEP)
+        form.show()
+        self._gestures = Gestures(form)
+        form.edited.connect(self._edit)
+        form.goal_changed.connect(self._follow_goal)
         self.plot.open(state.presented, state.view)
         for option, checked in zip(self.plot.options, state.options, strict=True):
             option.setChecked(checked)
@@ -224,6 +239,7 @@ class LabScreen(Screen):
         self._show_about()
         if state.entries:
             self._take_form()
+        return form
 
     def _edit(self) -> None:
         if not self._take_form(self._gestures.of_this_edit()):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.parsing import parse_numbers
 from bandit_engine.base.wording import exact
+from bandit_engine.lab.experiment_files import without_presentation
 from bandit_engine.lab.experiments import Experiment
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.sweeps import (
@@ -47,9 +48,10 @@ class SweepForm(QWidget):
 
     edited = Signal()
 
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__()
+    def __init__(self, experiment: Experiment, parent: QWidget) -> None:
+        super().__init__(parent)
         self._experiment = experiment  # As the rest of the form has it, to check a sweep against.
+        self._swept = without_presentation(experiment)  # It may have a thousand jobs to check.
         sweep = experiment.sweep
         # An axis for each policy comes from a file, and lasts while those policies do.
         self._own_axes = sweep.axes if sweep and len(sweep.axes) > 1 else ()
@@ -158,7 +160,14 @@ class SweepForm(QWidget):
         name = self.parameter.currentData()
         axes = self._own_axes if name == _OWN else (Axis(name, _numbers(name, text)),)
         measure = list(Measure)[self.measure.currentIndex()]
-        return replace(self._experiment, sweep=Sweep(axes, measure, self.logarithmic.isChecked()))
+        sweep = Sweep(axes, measure, self.logarithmic.isChecked())
+        if (sweep, _rest_of(self._experiment)) != (self._swept.sweep, _rest_of(self._swept)):
+            self._swept = replace(self._experiment, sweep=sweep)
+        return self._swept
+
+
+def _rest_of(experiment: Experiment) -> list[object]:
+    return [getattr(experiment, it.name) for it in fields(experiment) if it.name != "sweep"]
 
 
 def _numbers(parameter: str, text: str) -> tuple[float, ...]:

@@ -27,7 +27,9 @@ _MUCH_LESS = 0.7
 
 def label(text: str = "", role: str = "", *, wrap: bool = False, centred: bool = False) -> QLabel:
     """A plain-text label, which the style sheet styles by its `role`."""
-    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
     made.setText(text)
     made.setProperty("role", role)
     if centred:
