@@ -96,6 +96,7 @@ def test_new_games_leave_nothing_behind(launch):
             user.play.controller.show_game(game)
             user.press("1", "Right")
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        user.play.files.keep()  # The game that was left last may still be on its way to the disk.
         gc.collect()
         return len(QApplication.allWidgets()), tracemalloc.get_traced_memory()[0]
 
