@@ -12,6 +12,7 @@ from bandit_engine.rounds import agents, players
 from bandit_engine.saved_games import SavedGame, game_bytes, game_packer, read_game, unpack_game
 from bandit_engine.world.recorded import RecordedMachines
 from tests.other_dice import change_the_dice
+from tests.tours import toured
 
 ROUNDS, MEANS = 90, [0.4, 0.5, 0.6]
 SAMPLES = Path(__file__).parents[1] / "data/formats"
@@ -52,7 +53,7 @@ def viewpoints(game):
 
 
 @pytest.mark.parametrize("version", [None, "99"])
-@pytest.mark.parametrize(("policy", "payout"), CASES)
+@pytest.mark.parametrize(("policy", "payout"), toured(CASES, *CASES[:3]))
 def test_a_long_game_keeps_its_rounds_and_explains_them(long, monkeypatch, policy, payout, version):
     content, before = kept(game := played(policy, payout)), history(game)
     change_the_dice(monkeypatch, version)

@@ -18,7 +18,7 @@ from bandit_engine.saved_games import SavedGame, describe_game, game_packer, rea
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_engine.world.schema import read_world
 from tests.helpers import assert_same
-from tests.tours import toured
+from tests.tours import TYPICAL_POLICIES, toured
 
 ROUNDS, MEANS = 150, [0.3, 0.6, 0.5]
 TABLE = np.random.default_rng(1).normal(5, 2, (3, ROUNDS))
@@ -83,7 +83,11 @@ def can_play(policy, world):
 CASES = [(policy, world) for policy in [*POLICIES, *EXTRA] for world in ("coins", "late fractions")]
 CASES += [(policy, world) for policy in ("thompson", "gradient") for world in list(WORLDS)[2:]]
 CASES = [case for case in CASES if can_play(*case)]
-QUICK = [(policy, world) for policy, world in CASES if world == "coins" or policy == "thompson"]
+QUICK = [
+    (policy, world)
+    for policy, world in CASES
+    if (world == "coins" and policy in TYPICAL_POLICIES) or policy == "thompson"
+]
 
 
 @pytest.mark.parametrize(("policy", "world"), toured(CASES, *QUICK))

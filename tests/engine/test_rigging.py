@@ -15,6 +15,7 @@ from bandit_engine.policies import POLICIES
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.what_if import change_payout, take_over
+from tests.tours import TYPICAL_POLICIES, toured
 
 
 def house(policy, count=2, rounds=30, seed=1):
@@ -42,7 +43,7 @@ def test_the_rigged_machine_pays_0_and_the_others_1():
     assert not game.can_pull and rigging.chances is None
 
 
-@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize("count", toured([2, 4]))
 @pytest.mark.parametrize("policy", ["ucb", "greedy", "thompson", "exp3"])
 def test_only_reading_a_predictable_agent_starves_it(policy, count):
     for seed in range(2):
@@ -97,7 +98,7 @@ def first_pull(policy, seed):
     return game.snapshot().followed.last_choice
 
 
-@pytest.mark.parametrize("name", POLICIES)
+@pytest.mark.parametrize("name", toured(POLICIES, *TYPICAL_POLICIES))
 def test_every_policys_chances_are_how_often_it_pulls(name):
     game, draws = house(name, count=3, rounds=24), 400
     agent, dice = game.agents[0], Dice(5, "test", [range(1)])

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from bandit_engine import UCB, InputError, Machines, Thompson, new_game, what_if
 from bandit_engine.saved_games import SavedGame, describe_game, game_bytes, read_game
 from tests.helpers import assert_same
+from tests.tours import given_toured
 
 SAMPLES = Path(__file__).parents[1] / "data/formats"
 ROUNDS = 30
@@ -71,8 +72,7 @@ def write(path, game, **options):
     return path
 
 
-@one_folder
-@given(games(), st.booleans())
+@given_toured(games(), st.booleans(), quick=8, tour=40)
 def test_a_game_comes_back_whole(tmp_path, game, portable):
     saved = read_game(write(tmp_path / "game.bandit", game, portable=portable))
     assert (saved.round, saved.followed) == (game.round, len(game.players) - 1)

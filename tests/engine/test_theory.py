@@ -15,6 +15,7 @@ from bandit_engine import (
     ucb_bound,
 )
 from bandit_engine.theory import exact_regret, thompson_bound, ucb_caveat
+from tests.tours import toured
 
 
 @pytest.mark.parametrize(
@@ -71,14 +72,18 @@ def test_what_is_said_of_the_ucb_bound():
 
 @pytest.mark.parametrize(
     ("gap", "rounds", "m", "regret"),
-    [
-        (0.1, 2000, 246, 44.762),
-        (0.2, 1000, 25, 50.553),
-        (0.2, 1000, 50, 38.558),
-        (0.2, 1000, 75, 33.757),
+    toured(
+        [
+            (0.1, 2000, 246, 44.762),
+            (0.2, 1000, 25, 50.553),
+            (0.2, 1000, 50, 38.558),
+            (0.2, 1000, 75, 33.757),
+            (0.2, 1000, 100, 32.584),
+            (0.2, 11, 100, 1.1),
+        ],
         (0.2, 1000, 100, 32.584),
         (0.2, 11, 100, 1.1),
-    ],
+    ),
 )
 def test_explore_then_commit_on_two_gaussian_machines(gap, rounds, m, regret):
     machines, policy = Machines([0, -gap], "gaussian"), ExploreThenCommit(m)

@@ -25,8 +25,9 @@ def chart(user, series=1):
 
 
 def open_in_lab(user, experiment):
-    user.press("Ctrl+3")
+    """As a launch with its file does, so that the usual experiment is not shown first."""
     user.window.lab.open(experiment)
+    user.press("Ctrl+3")
 
 
 def lab_chart(user):

@@ -15,12 +15,13 @@ from bandit_engine.play.game import Game
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from benchmarks.ladder import CLINGING, MODELS, deal, given_away, sets_won
 from tests.engine.arcade.matches import played
+from tests.tours import toured
 
 JARGON = re.compile("regret|seed|posterior|bernoulli|mean|[Ͱ-Ͽ]", re.IGNORECASE)
 each_rung = pytest.mark.parametrize("rung", RUNGS, ids=lambda rung: rung.id)
 
 
-@each_rung
+@pytest.mark.parametrize("rung", toured(RUNGS, RUNGS[0], RUNGS[-2]), ids=lambda rung: rung.id)
 def test_care_passes_and_laziness_does_not(rung):
     lazy = ["one key"] * (rung in RUNGS[2:]) + [*CLINGING] * (rung in RUNGS[-2:])
     _, shares = sets_won(rung, ["careful", *lazy], 200)

@@ -1,11 +1,11 @@
 import math
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_engine.base.arithmetic import parse_arithmetic
 from bandit_engine.base.errors import InputError
+from tests.tours import given_toured
 
 BONUS = 1.2238734153404083  # √(2 ln 20 / 4)
 
@@ -69,8 +69,11 @@ def test_a_lone_comma_is_a_decimal_one_where_thousands_would_be_too_many():
 PIECES = [*"0123456789.,+-*/^()%√²½ e=x", "ln", "sqrt", "log2", "**"]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=8))
+@given_toured(
+    st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(max_size=8),
+    quick=40,
+    tour=300,
+)
 def test_any_text_gives_a_finite_number_or_a_message(typed):
     try:
         assert math.isfinite(parse_arithmetic(typed))

@@ -11,13 +11,9 @@ from bandit_engine.checking.rules import checkable
 from bandit_engine.policies import as_policy
 from bandit_engine.setups import Mode, Setup
 from benchmarks.homework import homework
-from tests.tours import first_of_each, toured
+from tests.tours import toured
 
 FILES = {str(each): each for each in homework()}
-
-
-def rule_of(name):
-    return name.partition(":")[0]
 
 
 @pytest.fixture
@@ -51,9 +47,7 @@ HONEST = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("name", "conventions"), first_of_each(HONEST, lambda case: rule_of(case[0]))
-)
+@pytest.mark.parametrize(("name", "conventions"), toured(HONEST, HONEST[0], HONEST[4], HONEST[6]))
 def test_honest_conventions_pass_and_are_named(check, name, conventions):
     found = check(name)
     assert (found.agrees, found.round, found.hint) == (True, None, None)

@@ -17,6 +17,7 @@ from bandit_engine.play.presets import presets
 from bandit_engine.policies import KLUCB, UCB
 from bandit_engine.world.machines import Machines, random_machines
 from bandit_engine.world.payouts import PAYOUTS, as_payout
+from tests.tours import toured
 
 SAMPLES = json.loads(
     (Path(__file__).parents[2] / "data/formats/challenge-v1-codes.json").read_bytes()
@@ -78,7 +79,7 @@ def test_version_1_codes_still_mean_the_same(sample):
     assert paid == pytest.approx(sample["first_payouts_of_the_best"], abs=1e-6)
 
 
-@pytest.mark.parametrize("code", CODES)
+@pytest.mark.parametrize("code", toured(CODES))
 def test_every_single_typo_is_caught(code):
     plain = code.replace("-", "")
     typos = set()

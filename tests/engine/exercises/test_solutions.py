@@ -25,6 +25,7 @@ from bandit_engine.knowledge.payout_models import (
 )
 from bandit_engine.policies import POLICIES, as_policy
 from tests.engine.exercises import by_hand
+from tests.tours import first_of_each
 
 GAUSSIAN, FRACTIONS = GaussianPayouts(sigma=2.0), BoundedPayouts()
 SCORED = ["greedy", "epsilon_greedy", "ucb", "kl_ucb", "ucb_tuned", "moss", "bayes_ucb"]
@@ -68,11 +69,14 @@ def assert_terms_give_results(page):
 
 @pytest.mark.parametrize(
     ("name", "text", "payouts"),
-    [
-        *((name, WINS, None) for name in SCORED),
-        *((name, TOTALS, FRACTIONS) for name in ("ucb", "kl_ucb")),
-        *((name, "20 -3.5\n7 4\n3 1", GAUSSIAN) for name in ("ucb", "moss", "bayes_ucb")),
-    ],
+    first_of_each(
+        [
+            *((name, WINS, None) for name in SCORED),
+            *((name, TOTALS, FRACTIONS) for name in ("ucb", "kl_ucb")),
+            *((name, "20 -3.5\n7 4\n3 1", GAUSSIAN) for name in ("ucb", "moss", "bayes_ucb")),
+        ],
+        lambda case: type(case[2]),
+    ),
 )
 def test_every_solution_agrees_with_a_separate_calculation(name, text, payouts):
     sheet = pages(exercise(name, text, payouts, horizon=200 if name == "moss" else None))

@@ -7,15 +7,16 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from textwrap import dedent, indent
 
 import pytest
 
 from bandit_engine import InputError, new_game, read_own_policy, simulate
-from bandit_engine.own import scratch
+from bandit_engine.own import isolation, scratch
+from tests.engine.own import other_home
 from tests.waiting import HANG_SECONDS
 
-pytestmark = pytest.mark.spawns  # The child must get each test's home folder.
 HEAD = """\
 import glob, importlib, inspect, os, shutil, sqlite3, subprocess, sys, tempfile, time
 from pathlib import Path
@@ -40,6 +41,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setattr(isolation, "_serve", partial(other_home.serve, str(tmp_path / "home")))
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     return folder
 
@@ -59,6 +61,7 @@ def play_leaving_no_trace(folder, own):
     assert result.regret == 2 and contents(folder) == before
 
 
+@pytest.mark.spawns
 def test_what_it_saves_reaches_no_later_run_and_no_real_folder(folder):
     (folder / "aid.py").write_text("import os\nHERE = os.path.dirname(os.path.abspath(__file__))")
     body = """
@@ -82,6 +85,7 @@ def test_what_it_saves_reaches_no_later_run_and_no_real_folder(folder):
     assert contents(folder) == before
 
 
+@pytest.mark.spawns
 def test_it_reads_its_files_and_cannot_spoil_them_for_the_next_run(folder):
     (folder / "data/more.txt").write_text("1 2")
     (folder / "late.py").write_text("N = 3")
@@ -215,6 +219,7 @@ def test_a_missing_file_is_named_without_the_scratch_folder(folder):
         simulate([0, 1], [own], rounds=2, runs=1, seed=1)
 
 
+@pytest.mark.spawns
 def test_a_module_with_a_librarys_name_is_the_students_alone(folder, monkeypatch):
     monkeypatch.undo()
     (folder / "random.py").write_text("import random\ndef coin(): return random.choice([7])")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bandit_engine import InputError, Machines, new_game
 from bandit_engine.play.duel import duel_result, placing
+from tests.tours import given_toured
 
 ROUNDS = 80
 seeds = st.integers(0, 2**64 - 1)
@@ -60,7 +61,7 @@ def test_a_seek_equals_a_replay(machines, policy, seed, targets):
     np.testing.assert_equal(jumped, stepped)
 
 
-@given(machines, policies, policies, seeds)
+@given_toured(machines, policies, policies, seeds, quick=10, tour=40)
 def test_an_added_opponent_changes_nobodys_game(machines, policy, newcomer, seed):
     alone = played(machines, [policy], seed).snapshot().followed
     joined = new_game(machines, [policy], rounds=ROUNDS, seed=seed)

@@ -17,7 +17,7 @@ from bandit_engine.saved_games import SavedGame, game_bytes, unpack_game
 from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.world.schema import read_world
-from tests.tours import toured
+from tests.tours import TYPICAL_POLICIES, toured
 
 ROUNDS = 40
 _DICE = np.random.default_rng(3)
@@ -70,7 +70,10 @@ CASES = list(cases())
 
 
 @pytest.mark.parametrize(
-    ("kind", "rule"), toured(CASES, *((k, r) for k, r in CASES if k == "rates" or r == "ucb"))
+    ("kind", "rule"),
+    toured(
+        CASES, *((k, r) for k, r in CASES if (k == "rates" and r in TYPICAL_POLICIES) or r == "ucb")
+    ),
 )
 def test_each_policy_plays_and_explains_the_mirror_image(kind, rule):
     lower, higher, both = worlds(kind)

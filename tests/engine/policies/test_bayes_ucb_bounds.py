@@ -11,6 +11,7 @@ from bandit_engine.blocks import Job, run_blocks
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.policies import as_policy
+from tests.tours import toured
 
 
 def counts(seed, shape, most):
@@ -45,7 +46,9 @@ def test_the_candidates_are_those_with_the_highest_quantile(t):
     assert np.array_equal(policy.decide(seen, None).candidates, expected)
 
 
-@pytest.mark.parametrize("means", [(0.1, 0.5, 0.5, 0.6), (1, 1, 0.9, 0), (0, 0, 0.02, 0)], ids=str)
+@pytest.mark.parametrize(
+    "means", toured([[0.1, 0.5, 0.5, 0.6], [1, 1, 0.9, 0], [0, 0, 0.02, 0]]), ids=str
+)
 def test_whole_runs_are_the_same_with_and_without_the_bounds(monkeypatch, means):
     job, played = Job(Machines(means), as_policy("bayes_ucb"), 200, seed=4), []
     for threshold in (0, math.inf):

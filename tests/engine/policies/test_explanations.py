@@ -63,7 +63,14 @@ def test_thompson_compares_posterior_means():
 
 
 @pytest.mark.parametrize("payout", toured(["bernoulli", "beta", "gaussian"], "bernoulli"))
-@pytest.mark.parametrize("policy", ["ucb", "thompson", "greedy", "epsilon_greedy:epsilon=0.3"])
+@pytest.mark.parametrize(
+    "policy",
+    toured(
+        ["ucb", "thompson", "greedy", "epsilon_greedy:epsilon=0.3"],
+        "ucb",
+        "epsilon_greedy:epsilon=0.3",
+    ),
+)
 def test_every_round_of_a_game_is_explained_truly(policy, payout):
     game = new_game(Machines([0.5, 0.5, 0.55, 0], payout), [policy], rounds=300, seed=3)
     for round_number in range(300):

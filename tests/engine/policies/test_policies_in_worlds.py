@@ -24,7 +24,7 @@ from bandit_engine.world.environment import Environment
 from tests.engine.policies.test_policy_contract import LEAST_ROUNDS, REFUSED, typeset
 from tests.engine.world.test_worlds import GRAMS, WORLDS
 from tests.helpers import evidence
-from tests.tours import toured
+from tests.tours import TYPICAL_POLICIES, toured
 
 CANNOT_WAIT = {"explore_then_commit", "elimination", "bayes_optimal", *LEAST_ROUNDS}
 DIETS = RecordedMachines(GRAMS, ["oats", "rye"], unit="grams")
@@ -53,7 +53,10 @@ PAIRS = [(n, k) for n in POLICIES for k, w in EVERY_WORLD.items() if plays(n, w)
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), toured(PAIRS, *((n, k) for n, k in PAIRS if n == "ucb" or k == "diets"))
+    ("name", "kind"),
+    toured(
+        PAIRS, *((n, k) for n, k in PAIRS if n == "ucb" or (n in TYPICAL_POLICIES and k == "diets"))
+    ),
 )
 def test_a_run_opens_as_a_game_that_is_explained_in_every_round(name, kind):
     [result] = simulate(EVERY_WORLD[kind], [name], rounds=30, runs=20, seed=3)

@@ -17,6 +17,7 @@ from bandit_engine.policies.parameters import ParameterKind
 from bandit_engine.replay import record_run
 from bandit_engine.results import Tally
 from bandit_engine.setups import Mode, Setup
+from tests.tours import TYPICAL_POLICIES
 
 # ziamath finds its font through a deprecated call.
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -51,12 +52,14 @@ VARIANTS = [
 
 
 def cases_of(text):
-    """The quick suite has each policy on wins and losses, and two of them on every payout."""
+    """The quick suite has a few policies on wins and losses, and two on every payout."""
     for payout in ("bernoulli", "beta", "gaussian"):
         if (text.partition(":")[0], payout) not in REFUSED and (
             "prior_sd" not in text or payout == "gaussian"
         ):
-            is_quick = text in ("ucb", "thompson") or (text in POLICIES and payout == "bernoulli")
+            is_quick = text in ("ucb", "thompson") or (
+                text in TYPICAL_POLICIES and payout == "bernoulli"
+            )
             marks = [] if is_quick else pytest.mark.tour
             yield pytest.param(as_policy(text), payout, id=f"{text}-{payout}", marks=marks)
 

@@ -27,6 +27,7 @@ from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.policies import POLICIES, as_policy
 from bandit_engine.policies.kl_ucb import largest_plausible_mean
 from tests.helpers import evidence, explain
+from tests.tours import toured
 
 
 def after(policy, setting, history):
@@ -54,7 +55,9 @@ def test_the_kl_bound_agrees_with_a_root_finder(p):
 
 @pytest.mark.parametrize("name", ["kl_ucb", "bayes_ucb"])
 @pytest.mark.parametrize("payout", ["bernoulli", "beta"])
-@pytest.mark.parametrize("means", [(0.1, 0.5, 0.5, 0.6), (1, 1, 0.9, 0), (0, 0, 0.02, 0)], ids=str)
+@pytest.mark.parametrize(
+    "means", toured([[0.1, 0.5, 0.5, 0.6], [1, 1, 0.9, 0], [0, 0, 0.02, 0]]), ids=str
+)
 def test_a_shortlist_changes_no_choice(monkeypatch, name, payout, means):
     job, played = Job(Machines(means, payout), as_policy(name), 200, seed=4), []
     for threshold in (0, math.inf):

@@ -31,6 +31,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.world.schema import read_world
 from tests.engine.rounds.small_worlds import two_kinds, with_features
+from tests.tours import toured
 
 EXACT = json.loads((Path(__file__).parents[2] / "data/exact-values-settings.json").read_text())
 ROWS = [(1, 0, 2), (1, 0.5, -1), (1, 1, 0.3), (0, 0, 0), (1, -2, 0)]
@@ -54,7 +55,7 @@ def solved(agent, told, ridge):
 
 @pytest.mark.parametrize(
     "case",
-    [case for case in EXACT["games"] if "visitors" in case["world"]],
+    toured([case for case in EXACT["games"] if "visitors" in case["world"]]),
     ids=lambda c: c["policy"],
 )
 def test_many_runs_have_the_exact_regret(case):

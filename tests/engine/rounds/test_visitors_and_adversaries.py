@@ -10,6 +10,7 @@ from bandit_engine.rounds import players
 from bandit_engine.saved_games import SavedGame, game_bytes, read_game
 from bandit_engine.setups import Mode, Setup
 from tests.engine.rounds.small_worlds import two_kinds
+from tests.tours import toured
 
 LINUCB = "linucb"
 
@@ -30,7 +31,9 @@ EXACT = [
 ]
 
 
-@pytest.mark.parametrize(("world", "policy", "rounds", "mean", "sd"), EXACT)
+@pytest.mark.parametrize(
+    ("world", "policy", "rounds", "mean", "sd"), toured(EXACT, EXACT[0], EXACT[2])
+)
 def test_games_have_the_exact_regret(world, policy, rounds, mean, sd):
     regrets = []
     for seed in range(150):

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bandit_engine import UCB, InputError, Machines, Thompson, new_game, what_if
@@ -15,7 +14,7 @@ from bandit_engine.teach.phases import in_phase
 from bandit_engine.teach.prediction import PredictionQuestion
 from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
-from tests.tours import toured
+from tests.tours import TYPICAL_POLICIES, given_toured, toured
 
 PAYOUTS = ["bernoulli", "beta", "gaussian"]
 
@@ -31,12 +30,13 @@ def choices(game, player=0):
     return game.snapshot(player).followed.choices.tolist()
 
 
-@settings(max_examples=150)
-@given(
+@given_toured(
     st.lists(st.integers(0, 20).map(lambda n: n / 20), min_size=2, max_size=5),
     st.sampled_from(PAYOUTS),
     st.floats(0.01, 0.6) | st.floats(0.6, 5),
     st.integers(0, 2**32),
+    quick=20,
+    tour=150,
 )
 def test_every_pull_of_a_worse_machine_has_a_true_tag_and_the_ledger_holds(
     means, payout, alpha, seed
@@ -162,7 +162,7 @@ def test_the_phases_show_one_thing_at_a_time():
     assert update.pulls.tolist() == [1, 2] and update.belief.scores[0] == score.belief.scores[0]
 
 
-@pytest.mark.parametrize("name", POLICIES)
+@pytest.mark.parametrize("name", toured(POLICIES, *TYPICAL_POLICIES))
 def test_every_policy_can_be_seen_in_every_phase(name):
     game = played(name, (0.3, 0.7), rounds=12)
     for cursor in range(13):

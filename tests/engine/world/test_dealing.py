@@ -12,6 +12,7 @@ from bandit_engine.own.paying import payer
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.streams import shuffled_order, splitmix, to_uniform
 from bandit_engine.world.vectorised_environment import VectorisedEnvironment
+from tests.tours import toured
 
 
 def payouts(machines, count, seed=1, run=0):
@@ -100,7 +101,8 @@ def test_redrawn_means_follow_their_distribution(prior, distribution):
 
 
 @pytest.mark.parametrize(
-    ("a", "b"), [(1, 1), (1, 40), (900, 1), (1.5, 2.5), (3, 7), (9e5, 1e5), (0.3, 2)]
+    ("a", "b"),
+    toured([(1, 1), (1, 40), (900, 1), (1.5, 2.5), (3, 7), (9e5, 1e5), (0.3, 2)], (3, 7), (0.3, 2)),
 )
 def test_beta_draws_follow_their_distribution(a, b):
     draws = draw_beta(

@@ -13,12 +13,13 @@ from bandit_engine.policies import POLICIES
 from bandit_engine.setups import Mode
 from bandit_engine.world.schema import overridden, read_world, world_table
 from tests.engine.classroom.test_tournament_entries import always
+from tests.tours import toured
 
 VALUES = json.loads((Path(__file__).parents[2] / "data/exact-values-settings.json").read_text())
 EXACT = [case for case in VALUES["games"] if "house" in case["world"]]
 
 
-@pytest.mark.parametrize("case", EXACT, ids=lambda case: case["policy"])
+@pytest.mark.parametrize("case", toured(EXACT), ids=lambda case: case["policy"])
 def test_the_regret_is_that_of_every_history_enumerated(case):
     policy = POLICIES[case["policy"]](**case["params"])
     [result] = simulate(

@@ -8,6 +8,7 @@ from bandit_engine import new_game
 from bandit_engine.policies import Exp3
 from bandit_engine.world.recorded import RecordedMachines
 from bandit_gui.widgets.tab_order import tab_stops
+from tests.tours import toured
 
 
 def working(user):
@@ -22,7 +23,7 @@ def save(user, button, path):
 
 
 @pytest.mark.parametrize("player", [0, 1], ids=["ucb", "thompson"])
-@pytest.mark.parametrize("world", ["", "--means 0.1,0.9,0.3 --payout gaussian"])
+@pytest.mark.parametrize("world", toured(["", "--means 0.1,0.9,0.3 --payout gaussian"]))
 def test_the_round_on_screen_is_worked_to_the_agents_own_move(launch, world, player):
     user = launch(f"--mode watch {world}")
     user.press(*["Right"] * 12, *["F"] * player)

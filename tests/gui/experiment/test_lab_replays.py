@@ -22,6 +22,7 @@ from tests.engine.rounds.small_worlds import two_kinds
 from tests.gui.experiment.test_lab_verdicts import finished, swept
 from tests.gui.experiment.test_lab_worlds import opened, settled
 from tests.gui.sight import extent, see
+from tests.tours import toured
 
 REPLAY = Experiment(NEW_LEADER, ("ucb", "even_split"), 100, 40)
 
@@ -88,7 +89,7 @@ def test_the_race_has_bars_on_both_sides_of_0(qtbot):
     assert (start - zero) / (end - zero) == pytest.approx(np.divide(*regrets), rel=0.03)
 
 
-@pytest.mark.parametrize("world", [two_kinds(), House(memory=1)])
+@pytest.mark.parametrize("world", toured([two_kinds(), House(memory=1)]))
 def test_every_view_shows_visitors_and_a_house(launch, world):
     sweep = be.Sweep([be.Axis("rounds", [10, 20])])
     user, plot = opened(launch, replace(REPLAY, machines=world, sweep=sweep))

@@ -13,6 +13,7 @@ from bandit_engine.play.game_record import game_from
 from bandit_gui.plots.figure_files import image_of
 from tests.gui import parts
 from tests.gui.sight import extent, see, stretches, words_written
+from tests.tours import toured
 
 TRIAL = Experiment(be.Machines([0.3, 0.5]), ("ucb", "greedy"), 148, 200, view=View.FINDINGS)
 LONG = ["Which of these headlines would you click? " * 2 + end for end in ("First", "Second")]
@@ -105,7 +106,7 @@ def test_long_names_and_units_fit(launch):
     assert 0 < first.box.left() < first.box.right() < second.box.left()
 
 
-@pytest.mark.parametrize("world", [CHANGING, DIETS, be.Machines([0.2, 0.8], batch=7)])
+@pytest.mark.parametrize("world", toured([CHANGING, DIETS, be.Machines([0.2, 0.8], batch=7)]))
 def test_a_run_opens_with_its_own_regret(launch, world):
     experiment = Experiment(world, ("thompson",), 60, 40)
     user, plot = opened(launch, experiment)

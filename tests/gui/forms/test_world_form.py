@@ -8,16 +8,20 @@ from bandit_engine.lab.experiments import Experiment
 from bandit_engine.play.presets import presets
 from bandit_engine.world.redrawn import Normal, RedrawnMachines, Uniform
 from bandit_engine.world.schema import key_sets
+from tests.gui import parts
 
 OWN = len(presets()) + 1
 NAMED = Machines([1 / 3, -0.5], "gaussian", ["Tea, hot", "Milk"], sigma=2.5)
 
 
+def form_of(user, world):
+    parts.open_in_lab(user, Experiment(world, (UCB(),), rounds=5, runs=2))
+    return user.window.lab.form.machines
+
+
 def in_the_lab(launch, world):
     user = launch()
-    user.press("Ctrl+3")
-    user.window.lab.open(Experiment(world, (UCB(),), rounds=5, runs=2))
-    return user, user.window.lab.form.machines
+    return user, form_of(user, world)
 
 
 def own_form(user):
@@ -26,11 +30,10 @@ def own_form(user):
     return user.dialog.machines.own
 
 
-@pytest.mark.parametrize(
-    "world", [NAMED, RedrawnMachines(4, Normal(0.5, 2), "gaussian"), RedrawnMachines(7)]
-)
-def test_an_untouched_form_gives_back_its_world_to_the_last_digit(launch, world):
-    assert in_the_lab(launch, world)[1].value() == world
+def test_an_untouched_form_gives_back_its_world_to_the_last_digit(launch):
+    user = launch()
+    for world in (NAMED, RedrawnMachines(4, Normal(0.5, 2), "gaussian"), RedrawnMachines(7)):
+        assert form_of(user, world).value() == world
 
 
 def test_names_and_sigma_from_a_file_outlast_edits_in_the_lab(launch):
@@ -43,15 +46,18 @@ def test_names_and_sigma_from_a_file_outlast_edits_in_the_lab(launch):
     assert form.value() == Machines([0.1, 0.2], "gaussian", NAMED.names, sigma=2.5)
 
 
-@pytest.mark.parametrize(
-    ("field", "text", "cause"),
-    [("Machines", "1", "2 to"), ("From", "x", "not a number"), ("To", "0", "must be below")],
-)
-def test_a_wrong_key_is_marked_at_its_own_field(launch, field, text, cause):
-    user, form = in_the_lab(launch, RedrawnMachines(3))
-    user.type(field, text)
-    [marked] = [each for each in form.fields.values() if each.error.isVisible()]
-    assert marked is user.find(field, QLineEdit).parent() and cause in marked.error.text()
+def test_a_wrong_key_is_marked_at_its_own_field(launch):
+    user = launch()
+    for field, text, cause in [
+        ("Machines", "1", "2 to"),
+        ("From", "x", "not a number"),
+        ("To", "0", "must be below"),
+    ]:
+        form = form_of(user, RedrawnMachines(3))
+        user.type(field, text)
+        [marked] = [each for each in form.fields.values() if each.error.isVisible()]
+        assert marked is user.find(field, QLineEdit).parent(), field
+        assert cause in marked.error.text()
 
 
 def test_new_game_lists_every_world_and_remembers_the_one_typed(launch):

@@ -16,6 +16,7 @@ from bandit_gui.game.machines.state import brief
 from bandit_gui.widgets.look import Look, apply_look, theme
 from bandit_gui.widgets.numbers import cell_text
 from tests.gui.sight import see, stretches
+from tests.tours import toured
 
 CABINET_RED = "#47101B"
 
@@ -46,11 +47,13 @@ def written(machine):
 
 @pytest.mark.parametrize(
     ("index", "mode", "name", "credited"),
-    [
-        (0, Mode.WATCH, "Headline 1", "Matias"),
-        (1, Mode.WATCH, "Version 1", "Tactile"),
-        (2, Mode.PRACTICE, "Treatment 1", "Lancet 1996"),
-    ],
+    toured(
+        [
+            (0, Mode.WATCH, "Headline 1", "Matias"),
+            (1, Mode.WATCH, "Version 1", "Tactile"),
+            (2, Mode.PRACTICE, "Treatment 1", "Lancet 1996"),
+        ]
+    ),
 )
 def test_a_double_click_starts_a_story(launch, index, mode, name, credited):
     user = launch()

@@ -6,12 +6,15 @@ import pytest
 
 from tests.gui import parts
 from tests.gui.play.test_watch import go_to
+from tests.tours import toured
 
 CHANGE = "--means 0.7 0.5 --change 21 0.3 0.5 --rounds 40"
 ASSUMING = re.compile(r"95%|confidence|gap ×|gap [\d.]+ ×|mean ×", re.IGNORECASE)
 
 
-@pytest.mark.parametrize("policy", ["greedy", "ucb", "kl_ucb", "elimination", "even_split"])
+@pytest.mark.parametrize(
+    "policy", toured(["greedy", "ucb", "kl_ucb", "elimination", "even_split"], "greedy", "ucb")
+)
 def test_where_means_move_nothing_claims_confidence(launch, policy):
     user = launch(f"--mode watch {CHANGE} --policy {policy}")
     user.press("End")

@@ -36,10 +36,12 @@ class Leaky(Panel):
 """
 
 
+@pytest.mark.tour
 def test_no_widget_can_reach_a_game():
     assert leaks(sources()) == []
 
 
+@pytest.mark.tour
 @pytest.mark.parametrize(
     ("code", "name"),
     [

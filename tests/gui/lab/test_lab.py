@@ -16,6 +16,7 @@ from bandit_engine.lab.experiment_files import classics, read_experiment
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import POLICIES
 from bandit_gui.plots.figure_files import exported
+from tests.gui import parts
 from tests.tours import toured
 
 SMALL = Experiment(Machines([0.6, 0.5]), (UCB(), Thompson()), rounds=100, runs=200, seed=3)
@@ -25,9 +26,8 @@ ENDLESS = Experiment(Machines([0.6, 0.5]), (UCB(),), rounds=2000, runs=1_000_000
 @pytest.fixture
 def user(launch):
     user = launch()
-    user.press("Ctrl+3")
+    parts.open_in_lab(user, SMALL)
     user.lab, user.plot = user.window.lab, user.window.lab.plot
-    user.lab.open(SMALL)
     return user
 
 

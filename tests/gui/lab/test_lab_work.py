@@ -45,10 +45,10 @@ def start(launch, tmp_path):
 
     def start_in_lab(*, with_file=False):
         user = launch()
-        user.press("Ctrl+3")
-        user.lab = user.window.lab
         if with_file:
             user.window.open_path(tmp_path / "week.toml")
+        user.press("Ctrl+3")
+        user.lab = user.window.lab
         return user
 
     return start_in_lab

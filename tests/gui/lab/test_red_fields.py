@@ -121,7 +121,7 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("edit", toured(EDITS, "parameter", "change"))
+@pytest.mark.parametrize("edit", toured(EDITS, "parameter"))
 def test_a_red_form_is_the_same_after_a_quit(lab, edit):
     user = lab(with_file=True)
     EDITS[edit](user)

@@ -16,6 +16,7 @@ from tests.gui.learn.test_learn import FORMATS
 from tests.gui.learn.test_lesson_instructions import at_step
 from tests.gui.learner import Learner
 from tests.gui.shell.test_help_by_keyboard import tab_to
+from tests.tours import toured
 
 
 def on_show(learner):
@@ -192,7 +193,7 @@ def at_ending(launch, name):
     return learner
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080)])
+@pytest.mark.parametrize("size", toured([[1920, 1080], [1280, 720]]))
 def test_an_ending_fills_the_window_under_headings_larger_than_its_recap(launch, size):
     learner = at_ending(launch, "ucb")
     learner.user.window.resize(*size)

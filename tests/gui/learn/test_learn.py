@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 from latex2mathml.commands import CONVERSION_MAP
 from PySide6.QtCore import QEvent
@@ -18,6 +17,7 @@ from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.widgets.look import apply_look, look
 from bandit_gui.widgets.typesetting import typeset
 from tests.gui.learner import Learner
+from tests.tours import given_toured
 
 FORMATS = Path(__file__).parents[2] / "data/formats"
 
@@ -207,8 +207,9 @@ TOKENS = [
 ]
 
 
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(TOKENS), min_size=1, max_size=5).map(" ".join))
+@given_toured(
+    st.lists(st.sampled_from(TOKENS), min_size=1, max_size=5).map(" ".join), quick=40, tour=400
+)
 def test_whatever_the_reader_accepts_is_typeset(application, tex):
     try:
         plain_formula(tex)

@@ -7,6 +7,7 @@ from bandit_engine.lessons import find_lesson
 from bandit_engine.proof import Tag
 from bandit_gui.teach.inside import InsidePanel
 from tests.gui.learner import Learner
+from tests.tours import toured
 
 WATCH = "--mode watch --means 0.3 0.5 0.7 --rounds 200"
 
@@ -59,13 +60,17 @@ def test_a_game_is_presented_as_it_was_shown(launch):
 
 @pytest.mark.parametrize(
     ("arguments", "keys", "parts"),
-    [
-        (WATCH, [], set()),
+    toured(
+        [
+            (WATCH, [], set()),
+            (WATCH, ["T"], {"truth"}),
+            (WATCH, ["I"], {"inside"}),
+            ("--means 0.3 0.5 0.7", ["1"], set()),
+            ("--mode duel --means 0.3 0.5 0.7", ["1"], {"truth", "scores"}),
+        ],
         (WATCH, ["T"], {"truth"}),
-        (WATCH, ["I"], {"inside"}),
         ("--means 0.3 0.5 0.7", ["1"], set()),
-        ("--mode duel --means 0.3 0.5 0.7", ["1"], {"truth", "scores"}),
-    ],
+    ),
 )
 def test_a_captured_step_shows_only_what_it_is_about(launch, arguments, keys, parts):
     user = launch(arguments)

@@ -151,7 +151,7 @@ def test_the_right_choice_turns_green(launch, tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["word " * 399, "字" * 1990, "\\n".join(f"- Point {n}" for n in range(60))],
+    toured(["word " * 399, "字" * 1990, "\\n".join(f"- Point {n}" for n in range(60))]),
     ids=["paragraph", "no spaces", "list"],
 )
 def test_a_long_text_goes_on_over_beats_and_leaves_the_picture_its_room(launch, tmp_path, text):

@@ -1,4 +1,3 @@
-import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
@@ -183,15 +182,17 @@ def test_the_first_code_is_still_offered_after_thirteen(launch):
     assert user.dialog.code.text() == codes[0]
 
 
-@pytest.mark.parametrize(
-    ("typed", "name"),
-    [("week.3", "week.3.bandit"), ("epsilon 0.1", "epsilon 0.1.bandit"), ("A.BANDIT", "A.BANDIT")],
-)
-def test_a_name_with_a_dot_gets_its_suffix(launch, tmp_path, typed, name):
+def test_a_name_with_a_dot_gets_its_suffix(launch, tmp_path):
     user = launch()
-    user.press("1", "Ctrl+S")
-    user.pick_file(tmp_path / typed)
-    assert [path.name for path in tmp_path.iterdir() if path.is_file()] == [name]
+    for typed, name in [
+        ("week.3", "week.3.bandit"),
+        ("epsilon 0.1", "epsilon 0.1.bandit"),
+        ("A.BANDIT", "A.BANDIT"),
+    ]:
+        (folder := tmp_path / typed.replace(".", "")).mkdir()
+        user.press("1", "Ctrl+S")
+        user.pick_file(folder / typed)
+        assert [path.name for path in folder.iterdir()] == [name]
 
 
 def test_the_added_suffix_overwrites_nothing_unasked(launch, tmp_path):

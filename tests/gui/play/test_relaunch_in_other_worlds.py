@@ -16,7 +16,7 @@ STARTS = [
 ]
 
 
-@pytest.mark.parametrize("start", toured(STARTS, VISITORS, STARTS[4], STARTS[6]))
+@pytest.mark.parametrize("start", toured(STARTS, VISITORS))
 def test_no_pull_is_lost(launch, start):
     first = launch(f"{start} --rounds 20")
     first.press("1", "2", "2")

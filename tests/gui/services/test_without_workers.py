@@ -7,8 +7,6 @@ import pytest
 
 from bandit_engine import Experiment
 
-pytestmark = pytest.mark.spawns
-
 
 def refuse(*arguments, **keywords):
     raise OSError(errno.ENOMEM, "No room")

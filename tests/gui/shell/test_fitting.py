@@ -25,6 +25,7 @@ from bandit_gui.widgets.look import look
 from tests.gui import tour
 from tests.gui.sight import Picture, stretches
 from tests.gui.user import LayoutCounter
+from tests.tours import toured
 
 # Half a laptop, a projector, a laptop at 200%, and 4K.
 ROOMS = [(683, 700, 1), (1024, 720, 1), (1350, 700, 2), (3840, 2160, 1)]
@@ -103,7 +104,7 @@ def test_the_machines_and_the_play_button_can_be_seen_together(launch, width, he
     assert play.mapTo(user.window, play.rect().bottomLeft()).y() - top < height
 
 
-@pytest.mark.parametrize("screen", ["Ctrl+1", "Ctrl+3"])
+@pytest.mark.parametrize("screen", toured(["Ctrl+1", "Ctrl+3"]))
 def test_the_layout_comes_to_rest_at_every_width(launch, application, screen):
     user, counter = launch("--mode watch"), LayoutCounter()
     user.press(*["Right"] * 6, screen)

@@ -70,7 +70,7 @@ def errors_about(place):
     yield noted
 
 
-@pytest.mark.parametrize("place", toured(PLACES, *PLACES[:2]), ids=range(len(PLACES)))
+@pytest.mark.parametrize("place", toured(PLACES), ids=range(len(PLACES)))
 def test_no_spelling_of_a_place_or_a_name_gets_through(place):
     spelt = [ValueError(spell(place)) for spell in SPELLINGS]
     for error in [*spelt, *errors_about(place)]:

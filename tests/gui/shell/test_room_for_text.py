@@ -1,6 +1,5 @@
 """Words get the room that they need, and use the room that they have."""
 
-import pytest
 from PySide6.QtCore import QEvent, QSize
 from PySide6.QtWidgets import QWidget
 
@@ -21,14 +20,14 @@ def project(user):
     lay_out()
 
 
-@pytest.mark.parametrize("index", [0, 4, 6])
-def test_half_a_laptop_shows_a_step_of_the_proof_whole(launch, index):
+def test_half_a_laptop_shows_a_step_of_the_proof_whole(launch):
     user = launch("--lesson proof", size=(683, 700))
     view = user.window.findChild(LessonView)
-    view.show_step(index)
-    Learner(user).settle()
-    lay_out()
-    assert view.page.visibleRegion().boundingRect() == view.page.rect()
+    for index in (0, 4, 6):
+        view.show_step(index)
+        Learner(user).settle()
+        lay_out()
+        assert view.page.visibleRegion().boundingRect() == view.page.rect(), index
 
 
 def test_a_projected_question_fills_its_panel(launch):

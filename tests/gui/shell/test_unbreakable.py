@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QApplication
 from bandit_engine import new_game
 from tests.gui import tour
 from tests.gui.monkey import Monkey
+from tests.tours import toured
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-0").split("-"))
-SEEDS = [*range(FIRST, LAST + 1)]
-if "MONKEY_SEEDS" not in os.environ:
-    SEEDS += [pytest.param(seed, marks=pytest.mark.tour) for seed in (1, 2, 5, 9, 10, 11, 15)]
 EVENTS = int(os.environ.get("MONKEY_EVENTS", "400"))
+RUNS = [(seed, EVENTS) for seed in range(FIRST, LAST + 1)]
+if "MONKEY_SEEDS" not in os.environ:
+    RUNS = toured([(0, EVENTS // 4), *((seed, EVENTS) for seed in (0, 1, 2, 5, 9, 10, 11, 15))])
 STARTS = [
     "--rounds 40",
     "--mode watch --policy ucb:alpha=0.2 --policy thompson --policy exp3 --payout beta",
@@ -48,13 +49,13 @@ def describe(widget):
     return widget.metaObject().className(), words, "shown" if widget.isVisible() else "hidden"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path, seed):
+@pytest.mark.parametrize(("seed", "events"), RUNS)
+def test_no_sequence_of_events_breaks_the_window(launch, qtbot, qtlog, tmp_path, seed, events):
     data = tmp_path / "yields.csv"
     data.write_text("North,South\n" + "".join(f"{n % 7 - 2.5},{n * 3.5}\n" for n in range(20)))
     start = STARTS[seed % len(STARTS)]
     start = start and start.replace("DATA", shlex.quote(str(data)))
-    let_loose(Monkey(launch(start).window, seed, tmp_path), qtbot, qtlog)
+    let_loose(Monkey(launch(start).window, seed, tmp_path), qtbot, qtlog, events)
 
 
 @pytest.mark.tour
@@ -69,7 +70,7 @@ def test_nor_does_any_from_a_stop_of_the_tour(launch, qtbot, qtlog, tmp_path, wa
     let_loose(Monkey(user.window, seed, tmp_path), qtbot, qtlog)
 
 
-def let_loose(monkey, qtbot, qtlog):
+def let_loose(monkey, qtbot, qtlog, events=EVENTS):
     def problems():
         return raised + [
             r.message for r in qtlog.records if not r.ignored and r.type_name != "QtDebugMsg"
@@ -77,14 +78,15 @@ def let_loose(monkey, qtbot, qtlog):
 
     with qtbot.captureExceptions() as raised:
         try:
-            monkey.run(EVENTS, problems)
+            monkey.run(events, problems)
             assert [describe(widget) for widget in monkey.leftovers()] == []
         finally:
             if raised:
                 raise raised[0][1]
 
 
-def test_new_games_leave_nothing_behind(launch):
+@pytest.mark.parametrize("games", toured([10, 30]))
+def test_new_games_leave_nothing_behind(launch, games):
     user = launch()
 
     def play_games(count):
@@ -102,7 +104,7 @@ def test_new_games_leave_nothing_behind(launch):
 
     play_games(10)
     tracemalloc.start()
-    (widgets, memory), (widgets_later, memory_later) = play_games(10), play_games(30)
+    (widgets, memory), (widgets_later, memory_later) = play_games(10), play_games(games)
     tracemalloc.stop()
     # One such game holds over 2 MB, so a single one kept alive would show.
     assert widgets_later == widgets and memory_later - memory < 1_000_000
