@@ -62,7 +62,11 @@ def launch(application, qtbot, tmp_path):
         if size:
             window.resize(*size)
         user = User(window, qtbot)
+        # Its first picture is painted together with the first change, or as the test ends.
+        window.setUpdatesEnabled(False)
         user.return_to_window()
+        window.setUpdatesEnabled(True)
+        application.postEvent(window, QEvent(QEvent.Type.UpdateRequest))
         return user
 
     yield launch_window
