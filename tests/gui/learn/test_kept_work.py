@@ -24,8 +24,7 @@ def file(tmp_path):
 
 def opened(launch, file):
     user = launch()
-    user.press("Ctrl+2", "Ctrl+O")
-    user.pick_file(file)
+    user.window.open_path(file)
     user.return_to_window()
     return user, Learner(user)
 
@@ -51,7 +50,12 @@ def hand_in(user, name, path):
 
 
 def test_a_handed_out_lesson_is_listed_and_shows_its_answers(launch, file):
-    user, learner = at_the_gap(launch, file, "0,2")
+    user = launch()
+    user.press("Ctrl+2", "Ctrl+O")
+    user.pick_file(file)
+    learner = Learner(user)
+    learner.view.show_step(1)
+    learner.answer("0,2")
     learner.view.go_on()
     user.press(*"11111")
     learner.wait_for_task()

@@ -17,6 +17,7 @@ from bandit_engine.saved_games import read_game
 from bandit_gui.services.preferences import Preferences
 from bandit_gui.services.unsaved import declare_work
 from tests.gui.failing_disk import CAUSES, spoil
+from tests.tours import toured
 
 PRACTICE = "--means 0.3 0.5 0.7 --rounds 100"
 CODE = Challenge(Machines([0, 1]), 4, (UCB(),), 1).code
@@ -27,7 +28,7 @@ def home(tmp_path):
     return tmp_path / "home"
 
 
-@pytest.fixture(params=CAUSES)
+@pytest.fixture(params=toured(CAUSES))
 def cause(request, monkeypatch, home):
     spoil(monkeypatch, home, request.param)
     return CAUSES[request.param]
