@@ -83,7 +83,7 @@ SLIPS = [
 
 @pytest.mark.parametrize(
     "name",
-    toured(SLIPS, "ucb1: log10", "thompson: pulls as losses", "explore_then_commit: never commits"),
+    toured(SLIPS, "ucb1: log10", "thompson: pulls as losses"),
 )
 def test_a_slip_is_named(check, name):
     found = check(name)

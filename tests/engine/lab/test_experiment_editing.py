@@ -7,6 +7,7 @@ import pytest
 from bandit_engine import UCB, Axis, Greedy, Machines, Sweep, Thompson, classics
 from bandit_engine.lab.experiment_files import ExperimentFile, without_presentation
 from bandit_engine.lab.experiments import View
+from tests.tours import toured
 
 WRITTEN = """\
 # Week 3, for the morning group
@@ -73,10 +74,11 @@ def test_another_view_or_an_added_sweep_leaves_the_notice_standing():
         assert opened(file.text_for(edited)).experiment == edited
 
 
-def test_any_layout_takes_any_experiment():
+@pytest.mark.parametrize("part", toured([slice(1), slice(1, None)]), ids=["one", "rest"])
+def test_any_layout_takes_any_experiment(part):
     files = [*map(opened, LAYOUTS), *map(ExperimentFile.read, classics().values())]
     dice = random.Random(1)
-    for place, file in enumerate(files):
+    for place, file in [*enumerate(files)][part]:
         for other in files if place < len(LAYOUTS) else dice.sample(files, 4):
             saved = opened(file.text_for(other.experiment)).experiment
             assert without_presentation(saved) == without_presentation(other.experiment)

@@ -17,6 +17,8 @@ from bandit_engine.teach.prediction import PredictionQuestion
 
 HEAD = "import os, sys\nimport numpy as np\nfrom bandit_engine import Policy\nclass Mine(Policy):\n"
 SCORES = HEAD + "    def scores(self, seen, draws):\n        "
+# A new Python starts sooner without the whole API.
+LIGHT_SCORES = SCORES.replace("from bandit_engine import", "from bandit_engine.policies import")
 UCB_3 = SCORES + "return seen.averages + np.sqrt(3 * np.log(seen.t) / (2 * seen.pulls))\n"
 
 
@@ -111,7 +113,7 @@ def test_a_slip_in_the_evidence_cannot_falsify_the_regret(own):
 
 def test_a_print_does_not_corrupt_json_and_a_mark_is_repeatable(own, tmp_path):
     own(
-        SCORES
+        LIGHT_SCORES
         + "print('hi'); os.write(1, b'raw')\n        return np.random.rand(*seen.pulls.shape)"
     )
     command = [sys.executable, "-c", "from bandit_engine.cli.main import main; main()"]

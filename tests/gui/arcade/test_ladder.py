@@ -14,7 +14,8 @@ from tests.gui.sight import see
 from tests.tours import toured
 
 SAMPLES = Path(__file__).parents[2] / "data/formats"
-ROUNDS_OF_EVENTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
+BOUTS = int(os.environ.get("MONKEY_EVENTS", "120")) // 30
+QUICK_BOUTS = BOUTS if "MONKEY_EVENTS" in os.environ else 1
 
 
 def record(user, place=0):
@@ -162,13 +163,13 @@ def test_nothing_scrolls_sideways_in_half_a_laptop(launch, zoom):
         assert fits()
 
 
-@pytest.mark.parametrize("played", toured([0, 10], 10))
-def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played):
+@pytest.mark.parametrize(("played", "bouts"), toured([(10, QUICK_BOUTS), (0, BOUTS), (10, BOUTS)]))
+def test_no_sequence_of_events_breaks_the_arcade(launch, qtbot, tmp_path, played, bouts):
     user = begin_match(launch) if played else launch(None)
     pull(user, np.argmin, played)
     monkey = Monkey(user.window, played, tmp_path)
     with qtbot.captureExceptions() as raised:
-        for _ in range(ROUNDS_OF_EVENTS):
+        for _ in range(bouts):
             monkey.run(30, lambda: raised)
             assert monkey.leftovers() == []
             if not user.window.arcade.isVisible():

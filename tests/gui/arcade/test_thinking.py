@@ -13,6 +13,7 @@ from bandit_gui.widgets.look import apply_look, look, theme
 from tests.gui.arcade.playing import begin_match, pull
 from tests.gui.arcade.thinking import RUNG, facts
 from tests.gui.sight import Axis, extent, see, stretches
+from tests.tours import toured
 
 
 def think(user, rung, coins=None):
@@ -182,7 +183,7 @@ def test_the_robot_stacks_what_a_pull_teaches_on_its_chance(launch):
         assert drawn.bar(machine, 0.2) == pytest.approx(drawn.y(np.array(parts)), abs=3.5)
 
 
-@pytest.mark.parametrize("name", ["thompson", "bayes_ucb"])
+@pytest.mark.parametrize("name", toured(["thompson", "bayes_ucb"]))
 def test_a_belief_is_a_spread_with_its_guess_or_best_case(launch, name):
     user = launch(None)
     think(user, RUNG[name])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_gui.plots.shapes import fill_kept_polygon, polygon_from
 from bandit_gui.widgets.canvas import fill_polygon
+from tests.tours import toured
 
 
 def levels(image):
@@ -15,7 +16,7 @@ def levels(image):
     return np.frombuffer(plain.constBits(), np.uint8).astype(int)
 
 
-@pytest.mark.parametrize(("rounds", "tool"), [(60, ""), (2000, ""), (60, "B")])
+@pytest.mark.parametrize(("rounds", "tool"), toured([(60, ""), (2000, ""), (60, "B")], (60, "B")))
 def test_frame_after_frame_leaves_no_trace(launch, rounds, tool):
     user = launch(f"--mode watch --rounds {rounds}")
     user.press(*tool)

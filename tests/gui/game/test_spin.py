@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtTest import QSignalSpy
 
 from bandit_gui.game.spin import Spin
+from tests.tours import toured
 
 SURE = "--means 0 1 0"
 
@@ -60,7 +61,9 @@ def test_a_duel_ends_when_its_last_reels_stop(launch):
     assert user.play.controller.snapshot.truth and ended.count() == 1
 
 
-@pytest.mark.parametrize("intent", ["pause", "resign", "abandon", "step_back", "follow_next"])
+@pytest.mark.parametrize(
+    "intent", toured(["pause", "resign", "abandon", "step_back", "follow_next"], "pause", "resign")
+)
 def test_any_intent_first_shows_the_end_of_a_duel_and_only_once(launch, intent):
     user = launch(f"{SURE} --mode duel --rounds 10")
     user.press(*"123123123")

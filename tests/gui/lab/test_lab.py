@@ -211,7 +211,8 @@ def test_export_through_the_menu(user, tmp_path, monkeypatch):
     assert "No space left" in user.dialog.text() and (tmp_path / "old.png").read_bytes() == b"old"
 
 
-def test_every_plot_exports_in_every_format(user):
+@pytest.mark.parametrize("part", toured([slice(1), slice(1, None)]), ids=["one", "rest"])
+def test_every_plot_exports_in_every_format(user, part):
     figures = []
     for title in ("Regret", "Pulls", "Histogram", "Table"):
         user.click(title)
@@ -219,10 +220,10 @@ def test_every_plot_exports_in_every_format(user):
         figures.append(user.plot.exportable())
     user.press("Ctrl+1", "1", "2", "2")
     figures += [
-        part.exportable()
-        for part in (user.play.regret, user.play.machines_panel, user.play.play_controls)
+        each.exportable()
+        for each in (user.play.regret, user.play.machines_panel, user.play.play_controls)
     ]
-    for figure in figures:
+    for figure in figures[part]:
         image = QImage.fromData(exported(figure, "png"))
         colours = {
             image.pixel(x, y) for x in range(0, 1400, 5) for y in range(0, image.height(), 5)

@@ -93,7 +93,7 @@ def test_nothing_scrolls_sideways_or_is_out_of_reach(launch, monkeypatch, walk, 
     assert found == []
 
 
-@pytest.mark.parametrize(("width", "height", "zoom"), ROOMS[:3])
+@pytest.mark.parametrize(("width", "height", "zoom"), toured(ROOMS[:3]))
 def test_the_machines_and_the_play_button_can_be_seen_together(launch, width, height, zoom):
     user = launch("--mode watch", size=(width, height))
     user.window.settings.change(zoom=zoom)

@@ -27,6 +27,7 @@ from bandit_gui.widgets.notice import Notice, tell
 from tests.gui import parts, tour
 from tests.gui.learner import Learner
 from tests.gui.sight import see, words_written
+from tests.tours import toured
 
 # What a beginner lacks. Any Greek letter, and any word in capitals, counts too.
 JARGON = re.compile(
@@ -242,7 +243,7 @@ def test_the_menu_has_the_whole_glossary_with_this_screens_terms_first(launch):
     assert user.dialog.text.toPlainText().splitlines() == ["Found", f"ε: {meanings()['ε']}"]
 
 
-@pytest.mark.parametrize("screen", ["Ctrl+1", "Ctrl+2", "Ctrl+3"])
+@pytest.mark.parametrize("screen", toured(["Ctrl+1", "Ctrl+2", "Ctrl+3"]))
 def test_a_notice_covers_nothing_and_moves_nothing(launch, screen):
     user = launch(size=(1280, 800))
     user.press(screen)
