@@ -62,8 +62,14 @@ def test_a_slide_in_its_own_look_is_the_projectors_to_the_pixel(background, qtbo
 
     def pictures(slide, take):
         for index in range(len(lesson.steps))[part]:
+            if index == 11 and isinstance(slide, OffstageSlide):  # As when the editor is hidden.
+                slide.leave()
+                slide.hide()
+                slide.own_look.drop_look()
+                QApplication.processEvents()
+                slide.show_as(size, PROJECTOR)
             slide.open(lesson, index, -1)
-            if index == 10:  # As when a lecture is presented from the editor.
+            if index == 10:  # As when the theme is changed in the editor.
                 before = look()
                 apply_look(Look("light", 2))
                 apply_look(before)
