@@ -18,6 +18,7 @@ def carry_out(
     then: Callable[[Made], object],
     *,
     slow: bool,
+    writes: bool = False,
 ) -> None:
     """Pass the result of `task` to `then`. If it is `slow`, an InputError is shown, not raised."""
 
@@ -25,7 +26,10 @@ def carry_out(
         reporting(parent, partial(then, made))
 
     if slow:
-        StepwiseDialog(parent, title, on_thread(task, 0.5), finish).open()
+        dialog = StepwiseDialog(parent, title, on_thread(task, 0.5), finish)
+        if writes:
+            dialog.forbid_stop()
+        dialog.open()
     else:
         then(task())
 

@@ -54,8 +54,14 @@ class StepwiseDialog(Dialog):
         self._timer.start()
         self.destroyed.connect(lambda: steps.close())  # Quitting leaves no draft of a file behind.
 
+    def forbid_stop(self) -> None:
+        """For a write on a thread, which would go on after the user was told that it had not."""
+        self.confirm.setEnabled(False)
+
     def done(self, result: int) -> None:
         was_working = self._timer.isActive()
+        if was_working and not self.confirm.isEnabled():
+            return
         self._timer.stop()
         self._steps.close()
         super().done(result)

@@ -149,7 +149,7 @@ class AddDialog(Dialog):
         def store(draft: LessonDraft) -> None:
             add = partial(self._own.add, draft, file_name(draft.title, "toml"))
             finish = partial(self._finish, draft, 0, "")
-            carry_out(self, _SAVING, add, finish, slow=capture.is_large)
+            carry_out(self, _SAVING, add, finish, slow=capture.is_large, writes=True)
 
         extend = partial(_extended, empty, capture, 0)
         carry_out(self, _ADDING, extend, store, slow=capture.is_large)
@@ -177,7 +177,7 @@ class AddDialog(Dialog):
             def finish(news: str) -> None:
                 self._finish(file.draft, len(file.draft.steps) - 1, news, file.path)
 
-            carry_out(self, _SAVING, file.save, finish, slow=slow)
+            carry_out(self, _SAVING, file.save, finish, slow=slow, writes=True)
 
         carry_out(self, _ADDING, extend, store, slow=slow)
 

@@ -1,7 +1,10 @@
 """Long lessons and large games are read and packed by a thread, behind a progress bar."""
 
+import threading
+
 from bandit_engine.lessons import read_lesson
 from bandit_engine.lessons.drafts import LessonDraft
+from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_gui.widgets.stepwise import StepwiseDialog
 
 
@@ -58,3 +61,26 @@ def test_a_long_game_is_packed_only_once_it_is_added(launch, monkeypatch):
         assert user.notice.startswith(f"It is now step {count} of “My lecture”")
     steps = read_lesson(folder / "my-lecture.toml").steps
     assert [(step.round, step.scene.setup.rounds) for step in steps] == [(1, 6000), (2, 6000)]
+
+
+def test_a_lecture_that_is_being_written_cannot_seem_to_be_stopped(launch, monkeypatch):
+    monkeypatch.setattr("bandit_engine.lessons.capturing._follows_from_setup", lambda game: False)
+    began, may_end, add = threading.Event(), threading.Event(), OwnLessons.add
+
+    def slow_add(*arguments):
+        began.set()
+        may_end.wait()
+        return add(*arguments)
+
+    monkeypatch.setattr(OwnLessons, "add", slow_add)
+    user = launch("--mode watch --means 0.3 0.7 --rounds 6000")
+    user.press("Ctrl+D")
+    user.dialog.accept()
+    try:
+        user.wait_until(began.is_set)
+        user.press("Esc")
+        assert user.dialog.windowTitle() == "Saving the lecture"
+    finally:
+        may_end.set()
+    user.wait_until(lambda: user.dialog is None)
+    assert user.notice.startswith("It is now step 1 of “My lecture”")
