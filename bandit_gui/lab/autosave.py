@@ -3,11 +3,13 @@
 import json
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 import msgspec
 from PySide6.QtCore import QTimer
@@ -15,14 +17,14 @@ from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.bulk import Bulk
-from bandit_engine.files.documents import Format, decode_document
+from bandit_engine.files.documents import Format, blaming, decode_document
 from bandit_engine.files.keeping import json_of, keep_bytes
 from bandit_engine.lab.experiment_files import ExperimentFile, bulk_of, experiment_outline
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies.greedy import Greedy
 from bandit_engine.policies.own import told_apart
 from bandit_gui.lab.form_entries import FormEntries
-from bandit_gui.lab.history import History, LabState
+from bandit_gui.lab.history import History, LabState, Step, UnreadState
 from bandit_gui.lab.payout_files import PayoutFiles
 from bandit_gui.services.kept import set_aside_and_tell
 from bandit_gui.services.own_policies import path_of, waiting_policy
@@ -98,8 +100,7 @@ class LabAutosave:
         )
         try:
             for state in (history.now, *chain(*lists)):
-                typed = state.entries.bulk if state.entries else {}
-                self._data.keep({**state.file.bulk, **bulk_of(state.experiment), **typed})
+                self._data.keep(_bulk_in(state))
             keep_bytes(self._path, json_of(FORMAT, body))
         except InputError as error:
             if not self._failure:
@@ -136,11 +137,7 @@ class LabAutosave:
             try:
                 content = path.read_bytes()
                 lab = decode_document(content, FORMAT, _StoredLab)
-                state = partial(_restored, bulk=self._data.named_in(content))
-                lists = (list(map(state, x)) for x in (lab.undoable, lab.redoable, lab.unsaved))
-                history = History(state(lab.now))
-                history.undoable, history.redoable, history.unsaved = lists
-                found.append((lab.kept_at, history))
+                found.append((lab.kept_at, _history(lab, self._data.named_in(content))))
                 self._merged[path] = content
             except InputError as error:
                 set_aside_and_tell(path, error, self._screen)
@@ -158,7 +155,16 @@ def file_for(experiment: Experiment) -> str:
     return experiment_outline(experiment)
 
 
-def _stored(state: LabState) -> _StoredState:
+def _bulk_in(state: Step) -> Bulk:
+    if isinstance(state, UnreadState):
+        return state.bulk
+    typed = state.entries.bulk if state.entries else {}
+    return {**state.file.bulk, **bulk_of(state.experiment), **typed}
+
+
+def _stored(state: Step) -> _StoredState:
+    if isinstance(state, UnreadState):
+        return cast(_StoredState, state.stored)
     policies = enumerate(state.experiment.policies)
     own = {str(place): str(path_of(p)) for place, p in policies if p.is_own}
     text, (log_time, spread, bounds) = file_for(state.experiment), state.options
@@ -173,16 +179,35 @@ def _file(text: str, bulk: Bulk) -> ExperimentFile:
     return ExperimentFile.of_outline(text.encode(errors="replace"), own)
 
 
-def _restored(stored: _StoredState, bulk: Bulk) -> LabState:
-    experiment = _file(stored.experiment, bulk).experiment
+def _history(lab: _StoredLab, bulk: Bulk) -> History:
+    # Most states share the text of their file.
+    restored = partial(_restored, bulk=bulk, file=cache(partial(_file, bulk=bulk)))
+
+    def unread(stored: _StoredState) -> UnreadState:
+        def read() -> LabState:
+            with blaming("That step was kept by an earlier launch, and cannot be read"):
+                return restored(stored)
+
+        text = repr(stored) if bulk else ""
+        return UnreadState(stored, {name: bulk[name] for name in bulk if name in text}, read)
+
+    history = History(restored(lab.now))
+    history.unsaved = [*map(restored, lab.unsaved)]
+    history.undoable, history.redoable = [*map(unread, lab.undoable)], [*map(unread, lab.redoable)]
+    return history
+
+
+def _restored(stored: _StoredState, bulk: Bulk, file: Callable[[str], ExperimentFile]) -> LabState:
+    experiment = file(stored.experiment).experiment
     policies = tuple(
         waiting_policy(Path(path)) if (path := stored.own_paths.get(str(place))) else policy
         for place, policy in enumerate(experiment.policies)
     )
-    experiment = replace(experiment, policies=tuple(told_apart(policies)))
+    if stored.own_paths:
+        experiment = replace(experiment, policies=tuple(told_apart(policies)))
     if entries := stored.entries:
         entries.check()
         entries = entries.with_bulk(bulk)
     return LabState(
-        _file(stored.file, bulk), stored.name, experiment, stored.view, stored.options, entries
+        file(stored.file), stored.name, experiment, stored.view, stored.options, entries
     )

@@ -1,11 +1,13 @@
 """The Lab's state, and its undo history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from textwrap import shorten
 
 from bandit_engine.base.undo import UndoStack
 from bandit_engine.base.wording import counted
+from bandit_engine.files.bulk import Bulk
 from bandit_engine.lab.experiment_files import ExperimentFile, without_presentation
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.policies import Policy
@@ -88,7 +90,27 @@ class LabState:
         return mine == theirs
 
 
-class History(UndoStack[LabState]):
+@dataclass(frozen=True)
+class UnreadState:
+    """A step of Undo from an earlier launch. Fifty large ones would take seconds to read."""
+
+    stored: object  # As the autosave has it.
+    bulk: Bulk
+    reader: Callable[[], LabState]
+    own_policies: tuple[Policy, ...] = ()  # Those that have been reloaded since.
+
+    def read(self) -> LabState:
+        return reduce(LabState.renewed, self.own_policies, self.reader())
+
+    def renewed(self, own: Policy) -> "UnreadState":
+        others = (each for each in self.own_policies if not same_file(each, own))
+        return replace(self, own_policies=(*others, own))
+
+
+Step = LabState | UnreadState
+
+
+class History(UndoStack[Step]):
     """The Lab's current state, its undo and redo steps, and the list of unsaved work."""
 
     def __init__(self, now: LabState) -> None:
@@ -122,8 +144,9 @@ class History(UndoStack[LabState]):
     def renew(self, own: Policy) -> None:
         """Put a reloaded own policy into every state, so that Undo cannot restore old code."""
         self.now = self.now.renewed(own)
-        for states in (self.undoable, self.redoable, self.unsaved):
-            states[:] = [state.renewed(own) for state in states]
+        self.unsaved = [state.renewed(own) for state in self.unsaved]
+        for steps in (self.undoable, self.redoable):
+            steps[:] = [step.renewed(own) for step in steps]
 
     def shelve(self, state: LabState) -> None:
         """Add a state to the list of unsaved work, if it has unsaved edits."""
@@ -132,18 +155,23 @@ class History(UndoStack[LabState]):
             self.unsaved.append(state)
 
     def undo(self) -> None:
+        """Like `redo`, it raises an InputError and changes nothing if a stored step is damaged."""
         if self.now.entries:
             self.redoable.append(self.now)
             self.now = replace(self.now, entries=None)
-        else:
-            self.step(self._restore, back=True)
+        elif self.undoable:
+            coming = _read(self.undoable[-1])
+            self.step(lambda _: self._restore(coming), back=True)
 
     def redo(self) -> None:
-        coming = self.redoable[-1] if self.redoable else None
-        if coming and coming.entries and self.now.same_work(replace(coming, entries=None)):
-            self.now = self.redoable.pop()
+        if not self.redoable:
+            return
+        coming = _read(self.redoable[-1])
+        if coming.entries and self.now.same_work(replace(coming, entries=None)):
+            self.redoable.pop()
+            self.now = coming
         else:
-            self.step(self._restore, back=False)
+            self.step(lambda _: self._restore(coming), back=False)
 
     def _unshelve(self, state: LabState) -> None:
         self.unsaved = [each for each in self.unsaved if not each.same_work(state)]
@@ -154,3 +182,7 @@ class History(UndoStack[LabState]):
         if left.file.text != self.now.file.text:
             self.shelve(left)
         return left
+
+
+def _read(step: Step) -> LabState:
+    return step.read() if isinstance(step, UnreadState) else step

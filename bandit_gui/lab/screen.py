@@ -197,9 +197,9 @@ class LabScreen(Screen):
         self._move(self.history.undo)
 
     def _move(self, through_history: Callable[[], object]) -> None:
-        through_history()
-        self._show_state()
-        self._note_change()
+        if reporting(self, through_history):
+            self._show_state()
+            self._note_change()
 
     def _note_change(self) -> None:
         clear_notice(self, only=self._offer)  # Its Undo would now take back something else.

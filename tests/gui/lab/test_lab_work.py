@@ -261,3 +261,39 @@ def test_work_that_leaves_the_menu_becomes_a_file(start, tmp_path, monkeypatch):
     user.choose("Earlier work…")
     user.pick_file(*(tmp_path / "home/lab/earlier work").iterdir())
     assert user.lab.history.now.experiment.rounds == 21
+
+
+def test_stored_steps_are_read_only_when_reached_and_outlast_two_launches(start, tmp_path):
+    user = start(with_file=True)
+    for rounds in ("21", "22", "23"):
+        user.type("Rounds", rounds)
+        user.lab.setFocus()
+    user.press("Ctrl+Z")
+    assert user.window.close()
+    [path] = (tmp_path / "home/lab").glob("*.json")
+    stored = json.loads(path.read_bytes())
+    stored["undoable"][-2]["experiment"] = "damaged"
+    path.write_text(json.dumps(stored), "utf-8")
+    user = start()
+    user.click("Table")  # So that it writes them again, unread.
+    assert user.window.close() and not path.exists()
+
+    user = start()
+    for key, rounds in (("Ctrl+Y", 23), ("Ctrl+Z", 22), ("Ctrl+Z", 21), ("Ctrl+Z", 21)):
+        assert user.dialog is None
+        user.press(key)
+        assert user.lab.form.value().rounds == rounds
+    assert "cannot be read" in user.dialog.text()
+
+
+def test_a_stored_step_has_the_policy_that_was_run_since(start, tmp_path):
+    user = start(with_file=True)
+    open_policy(user, write_policy(tmp_path, 1))
+    user.type("Rounds", "30")
+    assert user.window.close()
+    user = start()
+    user.click("Run")
+    assert regrets(user)["mine.py"] == 3
+    user.lab.setFocus()
+    user.press("Ctrl+Z")
+    assert regrets(user)["mine.py"] == 2

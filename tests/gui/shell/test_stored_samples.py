@@ -110,4 +110,5 @@ def test_a_kept_lab(parent, tmp_path):
     shutil.copy(SAMPLES / "lab-v1.json", tmp_path)
     first = LabState.of(ExperimentFile.read(SAMPLES / "experiment-v1.toml"))
     history = LabAutosave(parent, tmp_path, first).history
-    assert [draft.experiment.runs for draft in (*history.undoable, history.now)] == [4000, 32]
+    drafts = *(step.read() for step in history.undoable), history.now
+    assert [draft.experiment.runs for draft in drafts] == [4000, 32]
