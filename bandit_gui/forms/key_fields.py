@@ -33,7 +33,7 @@ class KeyField(Field[str]):
         self._suggested = ""
 
     def _lay_out(self) -> None:
-        self.body = FromTheTop(self.caption, self.edit, self.error, spacing=3)
+        self.body = FromTheTop(self.caption, self.edit, spacing=3)
         self.setLayout(self.body)
 
     def fill(self, value: object) -> None:

@@ -67,7 +67,7 @@ class AnswerField(Field[float]):
         self.edit.returnPressed.connect(self.check.click)
 
     def _lay_out(self) -> None:
-        self.setLayout(column(row(self.caption, self.edit, self.check), self.error, spacing=3))
+        self.setLayout(column(row(self.caption, self.edit, self.check), spacing=3))
 
 
 class QuestionBox(QWidget):

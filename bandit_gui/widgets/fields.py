@@ -2,11 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Generic, TypeVar
+from functools import cached_property
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QListView,
+    QWidget,
+)
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.limits import Limit
@@ -37,13 +46,21 @@ class Field(QWidget, Generic[Value]):
         self.edit.setPlaceholderText(hint)
         self.edit.textEdited.connect(self.edited)
         self.caption = label(title, "muted")
-        self.error = label(role="error", wrap=True)
-        self.error.hide()
+        self._complaint = ""
         self.setFocusProxy(self.edit)
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self.setLayout(FromTheTop(self.caption, self.edit, self.error, spacing=3))
+        self.setLayout(FromTheTop(self.caption, self.edit, spacing=3))
+
+    @cached_property
+    def error(self) -> QLabel:
+        """The label under the text. It is made on first use, since few fields ever need one."""
+        made, lines = label(role="error", wrap=True), cast(QBoxLayout, self.layout())
+        made.hide()
+        above = lines.indexOf(self.edit)  # It may be inside a row, and then that is the last line.
+        lines.insertWidget(above + 1 if above >= 0 else lines.count(), made)
+        return made
 
     def value(self) -> Value:
         try:
@@ -56,7 +73,8 @@ class Field(QWidget, Generic[Value]):
 
     def complain(self, message: str) -> None:
         """Show an error message under the field. An empty one clears it."""
-        if message != self.error.text():
+        if message != self._complaint:
+            self._complaint = message
             self.error.setText(message)
             self.error.setVisible(bool(message))
             self.mark(message)

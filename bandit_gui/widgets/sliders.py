@@ -60,7 +60,7 @@ class SliderField(Field[float | None]):
         self._follow_text()
 
     def _lay_out(self) -> None:
-        self.setLayout(column(row(self.caption, self.slider, self.edit), self.error, spacing=2))
+        self.setLayout(column(row(self.caption, self.slider, self.edit), spacing=2))
 
     def _drag(self, step: int) -> None:
         low, high, share = self._span.low, self._span.high, step / _STEPS

@@ -30,3 +30,15 @@ def test_a_sweeps_jobs_are_made_for_an_edit_but_not_for_another_view(launch):
         user.type("Seed", "7")
         assert made.call_count == 1
     assert {job.seed for job in user.window.lab.plot.experiment.sweep_jobs} == {7}
+
+
+def test_a_complaint_that_is_made_late_stands_right_under_its_text(launch):
+    user = launch()
+    user.press("Ctrl+3")
+    means = user.window.lab.form.machines.fields["means"]
+    user.type("Means", "0.5 x")
+    user.type(means.sliders[0].edit, "x")
+    user.return_to_window()
+    for field in (means, means.sliders[0]):
+        assert field.error.isVisible() and 0 < field.error.y() - field.edit.geometry().bottom() < 9
+    assert means.error.y() < means.sliders[0].y()
