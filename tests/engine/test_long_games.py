@@ -120,7 +120,7 @@ def test_opening_plays_at_most_one_chunk(kind, policies, request):
 
 
 @pytest.mark.parametrize("world", ["coins", "late fractions"])
-@pytest.mark.parametrize("policy", ["ucb", "thompson", "gradient"])
+@pytest.mark.parametrize("policy", toured(["ucb", "thompson", "gradient"], "thompson"))
 def test_playing_through_an_opened_game_costs_every_frame_little(policy, world, monkeypatch):
     monkeypatch.setattr(agents, "_REPLAY_STEP", 4)
     monkeypatch.setattr(players, "_CHECKPOINT_EVERY", 4)
@@ -154,7 +154,7 @@ def test_a_game_goes_on_from_chunks_that_are_partly_replayed(world, moves_a_mean
     assert_same(state(opened), state(game))
 
 
-@pytest.mark.parametrize("kind", ["saved", "kept", "plain"])
+@pytest.mark.parametrize("kind", toured(["saved", "kept", "plain"], "kept"))
 def test_an_opened_game_takes_edits_as_one_that_was_never_closed(kind):
     def edit(game, reopen):
         for change, *how in (

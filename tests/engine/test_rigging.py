@@ -158,7 +158,9 @@ def test_playing_on_and_undoing_shows_nothing_of_the_draws_to_come():
 
 
 @pytest.mark.parametrize("portable", [True, False])
-@pytest.mark.parametrize("policy", ["ucb", "thompson", "exp3", "successive_rejects"])
+@pytest.mark.parametrize(
+    "policy", toured(["ucb", "thompson", "exp3", "successive_rejects"], "thompson")
+)
 @pytest.mark.parametrize("rounds", [0, 13])
 def test_a_saved_game_goes_on_as_it_would_have(policy, portable, rounds):
     game = house(policy, count=3)

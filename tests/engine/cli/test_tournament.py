@@ -14,6 +14,7 @@ from bandit_engine.cli.main import main
 from bandit_engine.policies import UCB, Thompson
 from bandit_engine.world.machines import Machines
 from tests.engine.classroom.test_tournament_entries import OTHER_NAMES, always, write, zipped
+from tests.tours import toured
 from tests.waiting import HANG_SECONDS
 
 WORLD = ["--means", "1", "0", "0", "--rounds", "20", "--runs", "40", "--seed", "3"]
@@ -147,12 +148,14 @@ def test_classmates_in_a_flat_folder_share_no_files_or_modules(tmp_path):
 
 @pytest.mark.parametrize(
     ("world", "regret"),
-    [
-        (["--means", "0.9", "0.8", "0.7"], 1),
-        (["--means", "0.9", "0.8", "0.7", "--drift", "0.0001"], 1),
-        (["--means", "0.9", "0.8", "0.7", "--batch", "5"], 1),
-        (["--data", "deaths.csv", "--better", "lower"], 2.5),
-    ],
+    toured(
+        [
+            (["--means", "0.9", "0.8", "0.7"], 1),
+            (["--means", "0.9", "0.8", "0.7", "--drift", "0.0001"], 1),
+            (["--means", "0.9", "0.8", "0.7", "--batch", "5"], 1),
+            (["--data", "deaths.csv", "--better", "lower"], 2.5),
+        ]
+    ),
 )
 def test_always_the_first_machine_is_no_better_than_chance(tmp_path, monkeypatch, world, regret):
     monkeypatch.chdir(tmp_path)

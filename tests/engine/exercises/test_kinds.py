@@ -10,6 +10,7 @@ from bandit_engine.exercises.latex import stacked_tex
 from bandit_engine.exercises.pages import Working
 from tests.engine.exercises import by_hand
 from tests.engine.exercises.on_paper import SOLVERS, columns
+from tests.tours import toured
 
 
 @cache
@@ -22,7 +23,7 @@ def hints(problem, answers):
     return [blank.hint_for(blank.read(f"{answer:.6f}")) for blank, answer in pairs]
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", toured(KINDS))
 def test_the_answers_agree_with_a_separate_calculation_however_it_is_rounded(name):
     for problem in problems(name):
         answers = SOLVERS[name](problem)

@@ -11,12 +11,13 @@ from bandit_engine.lab.experiments import View
 from bandit_engine.lab.measures import Measure
 from bandit_engine.lab.scripts import python_script
 from bandit_engine.lab.view_rows import view_rows
+from tests.tours import toured
 
 DEATHS = np.array([[1, 0, 0, 0] * 10, [1, 1, 0, 0] * 10])
 DELAYS = np.array([[16, 48, 32, 64] * 10, [0, 32, 16, 48] * 10, [64, 32, 64, 32] * 10])
 
 
-@pytest.mark.parametrize("policy", ["ucb", "thompson", "greedy"])
+@pytest.mark.parametrize("policy", toured(["ucb", "thompson", "greedy"]))
 @pytest.mark.parametrize("options", [{}, {"replay": True}, {"batch": 5}])
 @pytest.mark.parametrize("table", [DEATHS, DELAYS], ids=["deaths", "delays"])
 def test_every_figure_is_mirrored(table, options, policy):

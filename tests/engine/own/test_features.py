@@ -17,6 +17,7 @@ from bandit_engine.world.visitor_kinds import VisitorKind
 from bandit_engine.world.visitors import VisitorMachines
 from benchmarks.homework import homework
 from tests.engine.own.homework import payout, player_of, written
+from tests.tours import toured
 
 FILES = {each.name: each.source for each in homework() if each.rule.startswith("linucb")}
 FEATURES = (1.0, 0.5), (1.0, -0.7), (1.0, 1.2), (1.0, -0.1)
@@ -92,7 +93,7 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("name", toured(SHAPES, *list(SHAPES)[::5]))
 def test_linucb_plays_as_it_is_written(tmp_path, name):
     own = written(tmp_path, *SHAPES[name])
     assert len(own.classes) == 1 and not has_open_question(own)

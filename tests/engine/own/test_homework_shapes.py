@@ -10,6 +10,7 @@ from bandit_engine.own.adapting import own_object
 from bandit_engine.own.mistakes import ChoiceNeeded, CodeMistake, OpenChoice, PolicyMistake
 from bandit_engine.own.questions import has_open_question, questions_about
 from tests.engine.own.homework import ROUNDS, UCB1, choices_of, player_of, ucb1_choices, written
+from tests.tours import toured
 
 SET_UP = "self.n, self.s = [0] * {0}, [0] * {0}"
 PICK = "best(self.n, self.s)"
@@ -180,7 +181,7 @@ class Mine:
 FILES = {name: source(*methods) for name, methods in SHAPES.items()} | WHOLE_FILES
 
 
-@pytest.mark.parametrize("shape", FILES)
+@pytest.mark.parametrize("shape", toured(FILES, *list(FILES)[::6]))
 def test_each_way_of_writing_ucb1_makes_its_choices(tmp_path, shape):
     own = written(tmp_path, UCB1 + FILES[shape] + ENVIRONMENT)
     assert own.classes == ("Mine",) and not has_open_question(own)

@@ -20,6 +20,7 @@ from bandit_engine.setups import Mode, Setup
 from bandit_engine.teach.review import review
 from bandit_engine.world.environment import Environment
 from bandit_engine.world.payouts import PAYOUTS
+from tests.tours import first_of_each
 
 
 def resigned_duel(policy, means, pulls):
@@ -110,11 +111,14 @@ def evaluated(tex):
 
 @pytest.mark.parametrize(
     ("policy", "payout"),
-    [
-        *itertools.product([Greedy, UCB, MOSS], PAYOUTS),
-        (UCBTuned, "beta"),
-        (BayesOptimal, "bernoulli"),
-    ],
+    first_of_each(
+        [
+            *itertools.product([Greedy, UCB, MOSS], PAYOUTS),
+            (UCBTuned, "beta"),
+            (BayesOptimal, "bernoulli"),
+        ],
+        lambda case: case[0],
+    ),
 )
 def test_a_working_gives_its_result_or_says_about(policy, payout):
     game = Game(Setup(Mode.WATCH, Machines([0.4, 0.6], payout), (policy(),), 100, 1))

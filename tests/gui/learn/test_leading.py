@@ -187,9 +187,9 @@ def test_a_narrow_window_takes_a_typed_number_keeps_the_title_and_leads_to_the_t
 
 
 def at_ending(launch, name):
-    learner = Learner(launch(f"--lesson {name}"))
-    learner.view.show_step(len(learner.view.lesson.steps) - 1)
-    learner.user.press("PgDown")
+    learner, lesson = Learner(launch()), read_lesson(find_lesson(name))
+    learner.screen.open_lesson(lesson, len(lesson.steps) - 1)
+    learner.user.press("Ctrl+2", "PgDown")
     return learner
 
 

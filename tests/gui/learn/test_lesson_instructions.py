@@ -2,6 +2,7 @@
 
 import pytest
 
+from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_gui.learn.prose import TaskStatus
 from bandit_gui.plots.means_view import MeansView
 from tests.gui.learner import Learner
@@ -9,9 +10,10 @@ from tests.gui.user import painted_afterwards
 from tests.tours import toured
 
 
-def at_step(launch, lesson, title):
-    learner = Learner(launch(f"--lesson {lesson}"))
-    learner.view.show_step([step.title for step in learner.view.lesson.steps].index(title))
+def at_step(launch, name, title):
+    learner, lesson = Learner(launch()), read_lesson(find_lesson(name))
+    learner.screen.open_lesson(lesson, [step.title for step in lesson.steps].index(title))
+    learner.user.press("Ctrl+2")
     learner.settle()
     return learner
 

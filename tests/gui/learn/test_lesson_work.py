@@ -16,9 +16,9 @@ from tests.gui.learner import Learner
 
 def at_step(launch, name, suits):
     user = launch()
-    user.press("Ctrl+2")
     learner, lesson = Learner(user), read_lesson(built_in_lessons()[name])
     learner.screen.open_lesson(lesson, [bool(suits(step)) for step in lesson.steps].index(True))
+    user.press("Ctrl+2")
     return user, learner
 
 

@@ -28,9 +28,8 @@ def start(launch, tmp_path):
 
     def started(kind="next-pull", **options):
         user = launch(**options)
-        user.press("Ctrl+2")
         user.window.learn.practise(kind)
-        user.return_to_window()
+        user.press("Ctrl+2")
         return user, user.window.learn.practice.view
 
     return started
