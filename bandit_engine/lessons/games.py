@@ -1,5 +1,6 @@
 """What a lesson does to a game that the Play screen does not."""
 
+import io
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -8,19 +9,19 @@ from bandit_engine.knowledge.beliefs import Belief
 from bandit_engine.knowledge.evidence import Setting
 from bandit_engine.knowledge.posteriors import BetaPosterior
 from bandit_engine.lessons.lesson import Detail, GameScene
+from bandit_engine.play.archive.reading import read_archive
 from bandit_engine.play.game import Game
 from bandit_engine.play.snapshots import Snapshot, Truth
 from bandit_engine.policies import Thompson
 from bandit_engine.rounds.players import Player
 from bandit_engine.rounds.riggers import Rigger
-from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode
 
 
 def opening_game(scene: GameScene) -> Game:
     """The scene's game as it opens. A packed one replays its logs, and runs no student's code."""
     if scene.packed:
-        return unpack_game(scene.packed).game
+        return read_archive(io.BytesIO(scene.packed), scene.drawn)[0]
     game = Game(scene.setup)
     for machine in scene.pulls:
         game.pull(machine)

@@ -90,6 +90,8 @@ class GameScene:
     setup: Setup
     pulls: tuple[int, ...] = ()  # Those that the person has made already, machines from 0.
     packed: bytes = b""  # A saved game, for one that its setup and pulls would not give again.
+    # The random draws in `packed`, read once. Every opening of the game shares them.
+    drawn: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

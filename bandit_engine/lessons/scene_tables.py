@@ -1,6 +1,7 @@
 """The [[scenes]] of a lesson file."""
 
 import copy
+import io
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, get_args
@@ -34,9 +35,9 @@ from bandit_engine.lessons.lesson import (
     ShortcutScene,
 )
 from bandit_engine.lessons.stopping import HORIZONS
+from bandit_engine.play.archive.reading import read_archive
 from bandit_engine.play.presets import visitor_stories
 from bandit_engine.policies import Policy, as_policy
-from bandit_engine.saved_games import unpack_game
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.keys import Description
 from bandit_engine.world.machines import BATCH
@@ -141,8 +142,9 @@ def read_scene(table: SceneTable) -> Scene:
         case _Game():
             return _game_scene(table)
         case _Saved():
-            packed = _unpacked(table.packed)
-            return GameScene(table.name, unpack_game(packed).game.setup, packed=packed)
+            packed, drawn = _unpacked(table.packed), dict[str, bytes]()
+            game, _, _ = read_archive(io.BytesIO(packed), drawn)
+            return GameScene(table.name, game.setup, packed=packed, drawn=drawn)
         case _Pdf():
             with blaming(quoted(table.source) if table.source else "The PDF"):
                 return PdfScene(table.name, _pdf(table.packed), table.source)

@@ -43,8 +43,15 @@ from bandit_engine.world.schema import read_world_table
 _LOGS = Limit(1, 200, "A saved game has {} logs")
 
 
-def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
-    """The game, the round at which it was left, and the player who was followed."""
+def read_archive(
+    source: Path | io.BytesIO, drawn: dict[str, bytes] | None = None
+) -> tuple[Game, int, int]:
+    """The game, the round at which it was left, and the player who was followed.
+
+    `drawn` keeps the entries of random draws, which are most of a long game. Given it again with
+    the same archive, the new game shares them.
+    """
+    drawn = {} if drawn is None else drawn
     with open_archive(source) as (archive, body, note):
         policies = [_policy(log.policy) if log.policy else None for log in body.logs]
         _LOGS.check(len(body.logs))
@@ -64,7 +71,8 @@ def read_archive(source: Path | io.BytesIO) -> tuple[Game, int, int]:
             later_choices = note.later_choices(place) if policy else b""
             if game.person and place == body.players[0]:
                 later_choices = bytes(note.pulls)
-            recording, shortcut = _recording(archive, place, game.env, policy, later_choices), None
+            recording = _recording(archive, place, game.env, policy, later_choices, drawn)
+            shortcut = None
             if sealed and policy and (entry := f"{place}.shortcut") in archive.namelist():
                 shortcut = read_shortcut(archive.read(entry), game.env, policy, recording.choices)
             if game.setup.world.is_rigged_by_hand:
@@ -158,6 +166,7 @@ def _recording(
     env: Environment,
     policy: Policy | None,
     later_choices: bytes,
+    drawn: dict[str, bytes],
 ) -> Recording:
     logged = archive.read(f"{place}.choices")
     choices = np.frombuffer(logged + later_choices, CHOICE).astype(np.intp)
@@ -167,8 +176,10 @@ def _recording(
         setting = env.setting
         policy.check(setting)
         sample = policy.draw(policy.start(setting), Dice(0, policy.name, [range(1)]))
-        if sample is not None and f"{place}.draws" in archive.namelist():
-            draws = np.frombuffer(archive.read(f"{place}.draws"), DRAW).reshape(-1, *sample.shape)
+        if sample is not None and (entry := f"{place}.draws") in archive.namelist():
+            if entry not in drawn:
+                drawn[entry] = archive.read(entry)
+            draws = np.frombuffer(drawn[entry], DRAW).reshape(-1, *sample.shape)
         if policy.is_own:
             _require(draws is not None and len(draws) == len(choices) == env.rounds, "a log")
     return Recording(choices, draws)
