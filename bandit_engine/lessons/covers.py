@@ -1,19 +1,19 @@
 """What a list says of a lesson's file. It is remembered, as a file with slides is slow to read."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from bandit_engine.base.errors import InputError
 from bandit_engine.files.bulk import outline_of
 from bandit_engine.files.documents import blaming, decode_document
 from bandit_engine.lessons.own_lessons import FileStamp, lesson_bytes, stamp_of
-from bandit_engine.lessons.reading import FORMAT
+from bandit_engine.lessons.reading import FORMAT, LONG_OUTLINE, is_long_lesson
 from bandit_engine.lessons.scene_tables import scene_key
-
-_SLOW_FROM = 100_000  # Bytes.
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,34 @@ class _Unchecked(msgspec.Struct):
     scenes: list[dict[str, Any]] = msgspec.field(default_factory=list)
 
 
+_remembered: dict[Path, tuple[FileStamp, Cover]] = {}
+
+
 def cover_of(path: Path) -> Cover:
-    stamp = stamp_of(path)
-    return _remembered(path, stamp) if stamp and stamp.size >= _SLOW_FROM else _read(path)
+    if cover := _known(path):
+        return cover
+    stamp, cover = stamp_of(path), _read(path)
+    if stamp and stamp.size > LONG_OUTLINE:
+        _remembered[path] = stamp, cover
+    return cover
 
 
-@lru_cache(maxsize=256)
-def _remembered(path: Path, stamp: FileStamp) -> Cover:
-    return _read(path)
+def slow_covers(paths: Iterable[Path]) -> list[Path]:
+    """The long lessons whose covers have yet to be read, if there are several. One is quick."""
+    unread = [path for path in paths if not _known(path) and is_long_lesson(path)]
+    return unread if len(unread) > 1 else []
+
+
+def remember_covers(paths: Iterable[Path]) -> None:
+    """Read them ahead of `cover_of`, which says what is wrong with any. Any thread may do it."""
+    for path in paths:
+        with suppress(InputError):
+            cover_of(path)
+
+
+def _known(path: Path) -> Cover | None:
+    stamp, cover = _remembered.get(path, (None, None))
+    return cover if stamp == stamp_of(path) else None
 
 
 def _read(path: Path) -> Cover:

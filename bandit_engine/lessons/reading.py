@@ -55,7 +55,7 @@ def _parse(text: str, taken_out: Bulk = NO_BULK) -> dict[str, Any]:
 
 
 LARGEST_OUTLINE = 1_000_000
-_LONG_OUTLINE = 40_000  # About 70 steps.
+LONG_OUTLINE = 40_000  # About 70 steps.
 FORMAT = replace(
     experiment_files.FORMAT,
     name="bandit-arcade-lesson",
@@ -97,7 +97,7 @@ def is_long_lesson(path: Path) -> bool:
     """Whether the file takes a noticeable time to read."""
     with suppress(InputError):  # Reading says what is wrong.
         content = read_bounded(path, MANY_BYTES)
-        return len(content) > MANY_BYTES or len(outline_of(content)) > _LONG_OUTLINE
+        return len(content) > MANY_BYTES or len(outline_of(content)) > LONG_OUTLINE
     return False
 
 

@@ -18,7 +18,7 @@ from bandit_engine.lessons.packed_scenes import scenes_of_kind
 from bandit_engine.lessons.pdf_lectures import holds_pdf, lecture_from, lecture_of, scene_made_from
 from bandit_gui.learn.editor.editor import LessonEditor
 from bandit_gui.learn.editor.inserting import is_long
-from bandit_gui.learn.long_files import read_then
+from bandit_gui.learn.long_files import read_covers_then, read_then
 from bandit_gui.services.unsaved import before_dropping
 from bandit_gui.widgets.dialogs import message_box
 from bandit_gui.widgets.files import file_name, reporting
@@ -43,7 +43,8 @@ class PdfOpener:
             take(Pdf.read(path))
 
     def take(self, pdf: Pdf, source: str) -> None:
-        go_on = partial(reporting, self._screen, partial(self._take, pdf, source))
+        take = partial(read_covers_then, self._screen, self._own, partial(self._take, pdf, source))
+        go_on = partial(reporting, self._screen, take)
         before_dropping(self._screen, self._editor.keep_work(), "Go on", go_on)
 
     def _take(self, pdf: Pdf, source: str) -> None:

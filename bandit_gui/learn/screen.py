@@ -29,7 +29,7 @@ from bandit_gui.learn.host_window import host_of
 from bandit_gui.learn.lecturing import Lecturing
 from bandit_gui.learn.lesson_view import LessonView
 from bandit_gui.learn.library import CoursePage
-from bandit_gui.learn.long_files import read_then
+from bandit_gui.learn.long_files import read_then, read_unasked
 from bandit_gui.learn.practice.page import PracticePage, kept_record
 from bandit_gui.learn.presentation_exit import PresentationExit
 from bandit_gui.learn.presenter.second_screen import SecondScreen
@@ -211,19 +211,25 @@ class LearnScreen(Screen):
 
     def return_to(self, page: str, identity: str) -> None:
         """Show the `place` of an earlier launch. The list stays if its lesson has gone."""
+        first = self.page
+
+        def show(lesson: Lesson) -> None:
+            if self.page is not first:  # Another file has opened since.
+                return
+            if page == "ending" and lesson.ending:
+                self._show_ending(lesson)
+            else:
+                self.open_lesson(lesson, self.progress.left_at(lesson))
+
         if page == "practice" and identity in KINDS:
             self.practise(identity)
         if not (record := self.progress.records().get(identity)):
             return
         with suppress(InputError):
-            if identity in self._handed_out.listed():
-                lesson = self._handed_out.read(identity)
+            if identity in (given := self._handed_out).listed():
+                read_unasked(self, given.copy_of(identity), lambda _: given.read(identity), show)
             else:
-                lesson = read_lesson(find_lesson(record.path))
-            if page == "ending" and lesson.ending:
-                self._show_ending(lesson)
-            else:
-                self.open_lesson(lesson, self.progress.left_at(lesson))
+                read_unasked(self, find_lesson(record.path), read_lesson, show)
 
     def pause(self) -> None:
         self.lecturing.save()
@@ -238,15 +244,21 @@ class LearnScreen(Screen):
         if not self.shelf.isHidden():
             self.shelf.refresh()
         elif self._is_open() and self.lists.index:
-            with suppress(InputError):  # F5 says what is wrong.
-                lesson = self.view.lesson
-                if cover_of(lesson.path).steps > len(lesson.steps):
-                    self.open_lesson(read_lesson(lesson.path), self.view.index)
+            self._take_added_steps(self.view.lesson)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous() and (self.presentation.active or self.lists.index):
             # After the change of screen, which clears any notice.
             QTimer.singleShot(0, self, self._way_back.offer)
+
+    def _take_added_steps(self, lesson: Lesson) -> None:
+        def show(longer: Lesson) -> None:
+            if self._is_open() and self.view.lesson is lesson:  # Another may have opened since.
+                self.open_lesson(longer, self.view.index)
+
+        with suppress(InputError):  # F5 says what is wrong.
+            if cover_of(lesson.path).steps > len(lesson.steps):
+                read_unasked(self, lesson.path, read_lesson, show)
 
     def _reopen(self, lesson: Lesson) -> None:
         """Open the lesson again, with the work that the progress file has for it."""

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
-from bandit_engine.lessons.covers import cover_of
+from bandit_engine.lessons.covers import cover_of, remember_covers, slow_covers
 from bandit_engine.lessons.handed_out import HandedOutLessons
 from bandit_engine.lessons.own_lessons import OwnLessons
 from bandit_engine.lessons.records import LessonRecord
@@ -49,6 +49,9 @@ class LectureList(QWidget):
         """`uses` are what Present, Open and Edit do with a file."""
         super().__init__()
         self._own, self._handed_out, self._uses = own, handed_out, uses
+        self._unread: list[Path] = []  # Long lectures, listed by their files' names so far.
+        self._reading = QTimer(self, singleShot=True, interval=1)
+        self._reading.timeout.connect(self._read_next)
         self.new = Button("New lecture", start_new)
         self._area = scrolling(QWidget())
         heading = row(label("Lectures", "title"), STRETCH, self.new)
@@ -60,6 +63,18 @@ class LectureList(QWidget):
 
     def refresh(self) -> None:
         """Rebuild the list. Lessons that were handed out come first, and take the focus."""
+        self._unread = slow_covers(self._own.paths())
+        if self._unread:
+            self._reading.start()
+        self._rebuild()
+
+    def _read_next(self) -> None:
+        """One at a time, between the window's events. A hidden list is refreshed when it shows."""
+        if self._unread and self.isVisible():
+            remember_covers([self._unread.pop()])
+            (self._reading.start if self._unread else self._rebuild)()
+
+    def _rebuild(self) -> None:
         had_focus = self._area.isAncestorOf(self.window().focusWidget() or self)
         given = [self._handed_out_card(*each) for each in self._handed_out.listed().items()]
         own = [self._file_card(path, is_own=True) for path in self._own.paths()]
@@ -78,9 +93,7 @@ class LectureList(QWidget):
     def _file_card(self, path: Path, *, is_own: bool) -> Card:
         uses = dict(self._uses)
         try:
-            cover = cover_of(path)
-            name = cover.title.strip() or path.name
-            about = [counted(cover.steps, "step"), path.name if is_own else cover.summary]
+            name, about = self._words_for(path, is_own=is_own)
         except InputError as error:
             name, about, uses = path.name, [str(error)], {}
         if is_own:
@@ -90,6 +103,13 @@ class LectureList(QWidget):
             for verb, use in uses.items()
         }
         return self._card(name, about, str(path) if is_own else "", actions)
+
+    def _words_for(self, path: Path, *, is_own: bool) -> tuple[str, list[str]]:
+        if path in self._unread:
+            return path.name, ["Reading…"]
+        cover = cover_of(path)
+        about = [counted(cover.steps, "step"), path.name if is_own else cover.summary]
+        return cover.title.strip() or path.name, about
 
     def _handed_out_card(self, identity: str, record: LessonRecord) -> Card:
         done = list(record.done.values())

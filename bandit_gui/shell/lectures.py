@@ -16,6 +16,7 @@ from bandit_gui.game.playback import SPEEDS
 from bandit_gui.lab.screen import LabScreen
 from bandit_gui.learn.editor.add_dialog import AddDialog, replace_scene
 from bandit_gui.learn.editor.screen_capture import capture_plot, capture_stage, capture_view
+from bandit_gui.learn.long_files import read_covers_then
 from bandit_gui.learn.screen import LearnScreen
 from bandit_gui.play.screen import PlayScreen
 from bandit_gui.services.preferences import Preferences
@@ -46,14 +47,14 @@ def add_to_lecture(window: LecturersWindow) -> None:
     def edit(path: Path, step: int) -> None:
         reporting(screen, partial(window.learn.lecturing.edit, path, step))
 
-    def ask() -> None:
+    def ask(capture: Capture) -> None:
         learn = next((each for each in window.screens if isinstance(each, LearnScreen)), None)
         editor = learn.lecturing.editor_in_use if learn else None
-        AddDialog(screen, OwnLessons(window.settings.home), _capture(window), edit, editor).open()
+        AddDialog(screen, own, capture, edit, editor).open()
 
-    screen = window.current
+    screen, own = window.current, OwnLessons(window.settings.home)
     screen.pause()
-    reporting(screen, ask)
+    reporting(screen, lambda: read_covers_then(screen, own, partial(ask, _capture(window))))
 
 
 def show_scene(window: LecturersWindow, step: Step) -> None:
