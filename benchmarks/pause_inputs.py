@@ -10,6 +10,8 @@ from bandit_engine.base import limits
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.classroom.challenge import OPPONENTS, Challenge
 from bandit_engine.classroom.student_results import attempt_of, result_bytes
+from bandit_engine.files.pdfs import Pdf
+from bandit_engine.lessons.pdf_lectures import lecture_from
 from bandit_engine.play.game import Game
 from bandit_engine.saved_games import SavedGame, game_bytes
 from bandit_engine.world.changing import ChangingMachines
@@ -118,6 +120,11 @@ def longest_lesson(path):
 
 def largest_deck(path):
     write_deck(path, photo_side=180, pages=400)
+
+
+def deck_lecture(path):
+    largest_deck(deck := path.with_suffix(".pdf"))
+    path.write_bytes(lecture_from(Pdf.read(deck), deck.name).encode())
 
 
 def changed_deck(path):

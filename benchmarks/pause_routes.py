@@ -11,12 +11,14 @@ from bandit_engine.base import limits
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.sweeps import Axis, Sweep
 from bandit_engine.lessons import built_in_lessons, read_lesson
+from bandit_engine.lessons.own_lessons import LessonFile, OwnLessons
 from bandit_engine.lessons.shipped import built_in_lectures
 from bandit_engine.play.presets import visitor_stories
 from bandit_engine.policies import POLICIES
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.changing import ChangingMachines
 from bandit_gui.game.playback import SPEEDS
+from bandit_gui.learn.editor.add_dialog import AddDialog
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.plots.figure_dialog import FigureDialog
 from bandit_gui.plots.figure_files import copy_picture, save_figure
@@ -514,6 +516,106 @@ def largest_lessons(user):
     yield from closing(user)
 
 
+def packed_game(user):
+    """A game from a file goes into a lecture with its logs."""
+    window = user.window
+    window.open_path(made(user, inputs.largest_game, "bandit"))
+    rest(user)
+    user.prepared(user).press("Ctrl+D")
+    rest(user)
+    user.dialog.accept()
+    user.wait_until(lambda: not user.dialog)
+    user.return_to_window()
+    yield "adding it"
+    user.click("Write its text")
+    rest(user)
+    run_for(2)
+    yield "the editor"
+    learn = window.learn
+    assert learn.editor.draft.scene(0).packed
+    learn.editor.form.text.setFocus()
+    user.press(*"ABC")
+    run_for(2.5)
+    yield "typing"
+    user.click("Present")
+    run_for(2)
+    yield "Present"
+    learn.presentation.end()
+    run_for(2)
+    yield "the end of presenting"
+    user.click("Add text")
+    run_for(4)
+    user.click("Present")
+    run_for(1)
+    yield "Present, from a slide of text"
+    learn.presentation.go_to(0)
+    run_for(2)
+    yield "turning to the game"
+    learn.presentation.end()
+    run_for(1)
+    user.prepared(user).press("Ctrl+L")
+    user.click("Open: My lecture")
+    rest(user)
+    run_for(2)
+    yield "as a student"
+    user.click("Start again")
+    run_for(2)
+    yield "Start again"
+
+
+def many_lectures(user):
+    """Five lectures of 500 steps, and five of 400 pages."""
+    window, own = user.window, OwnLessons(user.window.settings.home)
+    own.folder.mkdir(parents=True)
+    for write in (inputs.longest_lesson, inputs.deck_lecture):
+        for number in range(5):
+            shutil.copy(made(user, write, "toml"), own.folder / f"{write.__name__}-{number}.toml")
+
+    def touch_all():
+        for path in own.paths():
+            path.touch()
+        user.prepared()
+
+    touch_all()
+    user.click("Watch")
+    user.press("Ctrl+D")
+    user.wait_until(lambda: isinstance(user.dialog, AddDialog))
+    yield "Add this screen to a lecture"
+    close_dialogs(user)
+    touch_all()
+    window.show_screen("learn")
+    user.wait_until(lambda: "Reading…" not in user.all_words(window.learn.shelf))
+    yield "the first list"
+    for name in ("longest_lesson", "deck_lecture"):
+        window.learn.open_file(path := own.folder / f"{name}-0.toml")
+        rest(user)
+        yield f"{name}: opening"
+        user.press("F5")
+        rest(user)
+        yield f"{name}: F5"
+        window.show_screen("play")
+        file = LessonFile(path, own)
+        file.change(file.draft.without_step(0))
+        file.save()
+        user.prepared(window).learn.open_file(path)
+        rest(user)
+        file.undo_or_redo(back=True)
+        file.save()
+        user.prepared(window).show_screen("learn")
+        rest(user)
+        assert len(window.learn.view.lesson.steps) == len(file.draft.steps)
+        yield f"{name}: back in Learn, after a step was added"
+        place = window.learn.place
+        window.learn.show_library()
+        user.prepared(window).learn.return_to(*place)
+        rest(user)
+        yield f"{name}: the place of the last launch"
+    touch_all()
+    window.open_path(made(user, inputs.largest_deck, "pdf"))
+    user.wait_until(lambda: window.learn.editor.isVisible() and not user.dialog)
+    yield "finding the lecture of a PDF"
+
+
 def changed_pdf(user):
     path, editor = user.window.settings.home.with_name("term.pdf"), user.window.learn.editor
     shutil.copy(made(user, inputs.largest_deck, "pdf"), path)
@@ -548,5 +650,7 @@ ROUTES = [
     tournament,
     sheets,
     largest_lessons,
+    packed_game,
+    many_lectures,
     changed_pdf,
 ]
