@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QPointF
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QWidget
 
 from bandit_gui.plots.view import ChartView
 from bandit_gui.services.screen import Screen
 from bandit_gui.widgets.growth import growth
 from bandit_gui.widgets.labels import FittedLabel
 from bandit_gui.widgets.look import ROOMY, SPARSE, Look, look
+from bandit_gui.widgets.restyling import restyle
 
 _LOW_BUTTONS = "QPushButton { padding-top: 0; padding-bottom: 0; }"
 
@@ -29,9 +30,7 @@ def fit_type(screen: Screen) -> None:
     screen.toolbar.setStyleSheet(name and _LOW_BUTTONS)
     for part in (screen, screen.toolbar):
         part.setObjectName(name)
-        for each in part.findChildren(QWidget):
-            each.style().polish(each)
-            QApplication.sendEvent(each, QEvent(QEvent.Type.StyleChange))
+    restyle(screen, screen.toolbar)
     fit_labels(screen, screen)
 
 

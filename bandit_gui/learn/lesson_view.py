@@ -31,6 +31,7 @@ from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row, scroll
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce, clear_notice
 from bandit_gui.widgets.reflow import NO_LIMIT, Stacking
+from bandit_gui.widgets.restyling import LazyPage
 
 # Figures in the text follow a playing game this often, which is as fast as they can be read.
 _REFRESH_MS = 100
@@ -54,7 +55,7 @@ class _LessonWork:
     resumes: dict[int, Resume] = field(default_factory=dict)
 
 
-class LessonView(QWidget):
+class LessonView(LazyPage):
     """Shows a lesson one step at a time, and remembers how each step was left."""
 
     step_shown = Signal()

@@ -9,11 +9,12 @@ from bandit_engine.play.game_record import GameRecord
 from bandit_engine.policies import Policy
 from bandit_gui.services.panels import PanelId
 from bandit_gui.widgets.commands import Command
+from bandit_gui.widgets.restyling import LazyPage
 
 GUTTER = 10
 
 
-class Screen(QWidget):
+class Screen(LazyPage):
     """The base of the window's screens, each of which has its own toolbar and commands."""
 
     game_requested = Signal(GameRecord)  # To be shown on the Play screen, at its last round.

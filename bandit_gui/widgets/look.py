@@ -1,6 +1,6 @@
 """The theme, scale and type that every widget draws with.
 
-Applying a look sets the application's style sheet, so Qt tells each widget to restyle.
+Applying a look sets the application's style sheet, and each widget then gets a StyleChange.
 """
 
 import math
@@ -19,11 +19,11 @@ from PySide6.QtWidgets import QApplication
 
 from bandit_engine.base.resources import RESOURCES
 from bandit_engine.policies.styles import colour_number
+from bandit_gui.widgets.restyling import change_style_sheet
 
 _FAMILY = "Inter"
 ZOOMS = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0)
 PROJECTOR_THEME = "contrast"
-HAS_OWN_LOOK = "has_own_look"  # A property of a window that has a whole style sheet.
 ROOMY, SPARSE = "roomy", "sparse"
 ROOMY_GROWTH, _SPARSE_GROWTH = 1.35, 1.9
 _TYPE_RULE = re.compile(r"^([^{}\n]+)\{[^}]*font-size: (\d+)px", re.MULTILINE)
@@ -147,31 +147,27 @@ def install_fonts() -> None:
 def apply_look(new: Look) -> None:
     global _current
     _current = new
-    with styled_afterwards():
-        QApplication.setPalette(palette_of(new.theme))
+    QApplication.setPalette(palette_of(new.theme))
+    change_style_sheet(_application(), style_sheet(new))
 
 
 @contextmanager
 def styled_afterwards() -> Iterator[None]:
     """Take the style sheet off meanwhile, and then style every widget once.
 
-    Under a sheet, Qt restyles a widget each time that one of its ancestors gets a parent. Given
-    one sheet over another, it does so once for each ancestor.
+    Under a sheet, Qt restyles a widget each time that one of its ancestors gets a parent.
     """
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
-    # Qt would do the same inside a window with a look of its own, so its sheet comes off too.
-    windows = application.topLevelWidgets()
-    own_sheets = {each: each.styleSheet() for each in windows if each.property(HAS_OWN_LOOK)}
-    for window in own_sheets:
-        window.setStyleSheet("")
-    application.setStyleSheet("")
+    _application().setStyleSheet("")
     try:
         yield
     finally:
-        application.setStyleSheet(style_sheet(_current))
-        for window, sheet in own_sheets.items():
-            window.setStyleSheet(sheet)
+        _application().setStyleSheet(style_sheet(_current))
+
+
+def _application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
 
 
 def style_sheet(new: Look) -> str:
@@ -200,7 +196,7 @@ def enlarged_rules(shown: Look, factor: float, form: str = "{}") -> str:
 def _roomy_rules(shown: Look) -> str:
     """Larger type inside a widget that is named ROOMY, and larger still in its SPARSE parts.
 
-    They are in the app's sheet, since one on a whole screen makes each new look four times as slow.
+    They are in the app's sheet, since Qt is slow to apply one that is set on a whole screen.
     """
     sparse = f'[{SPARSE}="true"]'
     return (

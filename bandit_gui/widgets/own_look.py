@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from bandit_gui.widgets.look import HAS_OWN_LOOK, Look, borrowed_look, look, palette_of, style_sheet
+from bandit_gui.widgets.look import Look, borrowed_look, look, palette_of, style_sheet
+from bandit_gui.widgets.restyling import HAS_OWN_LOOK
 
 _TYPE = QEvent.Type
 # All by which the event loop, or a new look for the app, sets an unshown widget to work.
@@ -34,13 +35,6 @@ class OwnLook(QObject):
             with self.applied():
                 self._window.setPalette(palette_of(new.theme))
                 self._window.setStyleSheet(style_sheet(new))
-
-    def drop_look(self) -> None:
-        """Follow the app until `set_look`. A sheet of its own doubles the cost of a new look."""
-        if self._look is not None:
-            self._look = None
-            self._window.setProperty(HAS_OWN_LOOK, False)
-            self._window.setStyleSheet("")
 
     @contextmanager
     def applied(self) -> Iterator[None]:

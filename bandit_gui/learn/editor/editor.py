@@ -7,7 +7,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.files.toml_paths import KeyPath
@@ -35,6 +34,7 @@ from bandit_gui.widgets.labels import FittedLabel, label, tooltip
 from bandit_gui.widgets.layouts import Card, boxed, column, row
 from bandit_gui.widgets.notice import Notice, clear_notice, tell
 from bandit_gui.widgets.reflow import Stacking
+from bandit_gui.widgets.restyling import LazyPage
 
 SAVE_A_COPY = "Save a copy of the lecture"
 _PAUSE_MS = 300  # In typing, after which the step is checked, drawn and saved.
@@ -42,7 +42,7 @@ _LONGEST_UNSAVED_MS = 2000  # Saves even if the typing never pauses.
 _HOW_TO_ADD = "To add a live step after this one, show it in Play or the Lab and press {}."
 
 
-class LessonEditor(QWidget):
+class LessonEditor(LazyPage):
     """Edits a lecture's file step by step, with a preview, and saves after each pause in typing.
 
     Other parts change the lecture through `change`.
@@ -174,7 +174,6 @@ class LessonEditor(QWidget):
         self._pause.stop()
         self.save()
         self.preview.clear()
-        self.preview.slide.own_look.drop_look()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isVisible():

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractSlider, QFrame, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QFrame
 
 from bandit_engine.lessons import Lesson
 from bandit_gui.learn.slides.cover import Blank, BlankScreen, ClosingSlide
@@ -21,6 +21,7 @@ from bandit_gui.widgets.icons import IconButton
 from bandit_gui.widgets.layouts import row
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import announce, clear_notice
+from bandit_gui.widgets.restyling import LazyPage
 
 _KEY = Qt.Key
 # What remotes send besides Page Down and Page Up. A game or a focused control has them first.
@@ -32,7 +33,7 @@ _TURNING = {"Right": _KEY.Key_Right, "Left": _KEY.Key_Left}
 _TURNING |= {"Home": _KEY.Key_Home, "End": _KEY.Key_End}
 
 
-class Presentation(QWidget):
+class Presentation(LazyPage):
     """Owns a lecture while it is presented: its slide, the blanking and the closing slide."""
 
     started = Signal()

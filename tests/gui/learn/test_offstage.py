@@ -65,7 +65,6 @@ def test_a_slide_in_its_own_look_is_the_projectors_to_the_pixel(background, qtbo
             if index == 11 and isinstance(slide, OffstageSlide):  # As when the editor is hidden.
                 slide.leave()
                 slide.hide()
-                slide.own_look.drop_look()
                 QApplication.processEvents()
                 slide.show_as(size, PROJECTOR)
             slide.open(lesson, index, -1)
@@ -106,7 +105,6 @@ def test_a_dark_editors_preview_has_the_colours_and_the_shape_of_what_is_present
     user.click("Present")
     user.wait_until(lambda: learn.presentation.size() == user.window.screen().size())
     presented = pixels(learn.presentation.slide.grab())
-    assert not learn.editor.preview.slide.styleSheet()  # It would slow each change of look.
     assert previewed.shape == presented.shape
     assert (previewed[0, 0] == presented[0, 0]).all() and previewed[0, 0].min() == 255
     learn.presentation.end()

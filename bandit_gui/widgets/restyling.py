@@ -1,0 +1,52 @@
+"""Gives the app a new style sheet in a time that depends only on the pages that are on show."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QWidget
+from shiboken6 import Shiboken
+
+HAS_OWN_LOOK = "has_own_look"  # A property of a window that has a whole style sheet.
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+
+
+class LazyPage(QWidget):
+    """A large part of the window. While it is put away, a new style sheet waits for its return."""
+
+    _is_put_away = _is_outdated = False
+
+    def setVisible(self, visible: bool) -> None:
+        self._is_put_away = not visible
+        if visible and self._is_outdated:
+            restyle(self)
+        super().setVisible(visible)
+
+    def puts_off_restyling(self) -> bool:
+        self._is_outdated = self._is_put_away
+        return self._is_outdated
+
+
+def change_style_sheet(application: QApplication, sheet: str) -> None:
+    # Qt would restyle each widget that it has rules for, once for each ancestor. Now it has none.
+    application.style().unpolish(application)
+    application.setStyleSheet(sheet)
+    restyle(*(each for each in application.topLevelWidgets() if not each.parentWidget()))
+
+
+def restyle(*roots: QWidget) -> None:
+    """Apply the style sheet anew to these widgets and all within, as Qt does for a new style."""
+    widgets = [each for root in roots for each in _to_restyle(root)]
+    for widget in widgets:
+        style = widget.style()
+        style.unpolish(widget)
+        style.polish(widget)
+    for widget in filter(Shiboken.isValid, widgets):  # A dialog of Qt's may rebuild its parts.
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
+        QWidget.update(widget)
+
+
+def _to_restyle(widget: QWidget) -> list[QWidget]:
+    if isinstance(widget, LazyPage) and widget.puts_off_restyling():
+        return []
+    if widget.isWindow() and widget.property(HAS_OWN_LOOK):
+        return []
+    children = widget.findChildren(QWidget, options=_DIRECT)
+    return [widget, *(each for child in children for each in _to_restyle(child))]
