@@ -1,10 +1,12 @@
 """Gives the app a new style sheet in a time that depends only on the pages that are on show."""
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import Shiboken
 
 HAS_OWN_LOOK = "has_own_look"  # A property of a window that has a whole style sheet.
+_NOT_YET_SIZED = Qt.WidgetAttribute.WA_PendingResizeEvent
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
@@ -41,6 +43,10 @@ def restyle(*roots: QWidget) -> None:
     for widget in filter(Shiboken.isValid, widgets):  # A dialog of Qt's may rebuild its parts.
         QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))
         QWidget.update(widget)
+    for widget in filter(Shiboken.isValid, widgets):
+        # At another zoom, the same pixels are another size in design units.
+        if not widget.isWindow() and not widget.testAttribute(_NOT_YET_SIZED):
+            QApplication.sendEvent(widget, QResizeEvent(widget.size(), widget.size()))
 
 
 def _to_restyle(widget: QWidget) -> list[QWidget]:
