@@ -102,6 +102,7 @@ def test_an_own_policy_is_replayed_and_never_run(launch, tmp_path):
     path.unlink()
     stage = presented(user)
     stage.restart.click()
+    user.return_to_window()
     assert stage.controller._game.agents[-1].choices.tolist() == pulls
 
 

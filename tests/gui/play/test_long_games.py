@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit
 
 from bandit_engine import UCB, Machines, new_game
@@ -201,6 +202,12 @@ def stop_the_jump(user, monkeypatch, action):
     assert not user.play.controller.busy and user.game.played < ROUNDS
 
 
+def jump_to_the_end(user):
+    """An autosave on the way would leave so few rounds that only a note of them is kept."""
+    with QSignalBlocker(user.play.files._timer):
+        user.press("End")
+
+
 def kept_game(user):
     user.window.shut_down()
     [path] = user.play.files.folder.glob("*.bandit")
@@ -220,7 +227,7 @@ def test_a_game_with_no_shortcuts_is_played_again_once_and_can_be_stopped(
         stop_the_jump(user, monkeypatch, lambda: user.click("Bring it back"))
     assert user.play.files.keep()
     assert read_game(path).game.agents[0].known_choices.tolist() == choices
-    user.press("End")
+    jump_to_the_end(user)
     game = kept_game(user)
     assert game.last_ready_round == ROUNDS and game.agents[0].choices.tolist() == choices
 
@@ -237,7 +244,7 @@ def test_an_own_policy_joins_a_long_game_with_progress(launch, kept, tmp_path, m
     user.command("New policy…")
     stop_the_jump(user, monkeypatch, lambda: user.pick_file(tmp_path / "mine.py"))
     assert list(user.scores()) == ["Thompson", "mine.py"]
-    user.press("End")
+    jump_to_the_end(user)
     choices = user.game.agents[1].choices.tolist()
     game = kept_game(user)
     assert game.last_ready_round == ROUNDS and game.agents[1].choices.tolist() == choices
