@@ -17,7 +17,7 @@ class OffstageSlide(Slide):
 
     def __init__(self, background: Background, owner: QWidget | None = None) -> None:
         super().__init__(background)
-        self.setParent(owner, Qt.WindowType.Window)
+        self.setParent(owner, Qt.WindowType.Tool)  # Any other window closes a menu as it opens.
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.own_look = OwnLook(self)

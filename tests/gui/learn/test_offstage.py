@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from bandit_engine.lessons import find_lesson, read_lesson
 from bandit_engine.lessons.lesson import GameScene
@@ -141,3 +141,14 @@ def test_a_picture_taken_at_once_has_the_layout_that_the_slide_comes_to(backgrou
     assert at_once == slide.grab().toImage()
     slide.leave()
     slide.deleteLater()
+
+
+def test_an_open_menu_outlasts_the_opening_of_a_preview(background):
+    menu, slide = QMenu(), OffstageSlide(background)
+    menu.addAction("Undo")
+    menu.show()
+    slide.show_as(QSize(1024, 768), PROJECTOR)
+    assert QApplication.activePopupWidget() is menu
+    for window in (menu, slide):
+        window.close()
+        window.deleteLater()
