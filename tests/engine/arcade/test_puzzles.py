@@ -67,6 +67,7 @@ def test_no_lazy_rule_gets_a_whole_set_right(level, attempts):
             assert not all(follows(rule, each) for each in dealt(level, attempt)), name
 
 
+@pytest.mark.tour
 def test_the_answers_and_the_bars_are_those_of_exact_fractions():
     for puzzle in dealt(1, 0):
         at = puzzle.position

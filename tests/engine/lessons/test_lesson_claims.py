@@ -294,6 +294,7 @@ def test_compare_the_horizon_picks_the_winner():
     assert np.mean(greedy.regrets < 5) > 0.3 and np.mean(greedy.regrets > 150) > 0.3
 
 
+@pytest.mark.tour
 def test_compare_quotes_no_figure_or_order_beyond_its_error():
     everyone = scene("compare", "everyone")
     for rounds, known in ((100, {1: 11.50, 4: 12.03}), (1000, {1: 93.3})):

@@ -41,6 +41,7 @@ def test_the_two_pulls_worked_by_hand():
     assert values == pytest.approx([0, last_pull - 6 / 11, 6 / 11, 1 / 2 + last_pull - 6 / 11])
 
 
+@pytest.mark.tour
 def test_the_answer_turns_once_at_nine_pulls():
     values = {left: exact_values("any horizon", left) for left in range(1, 21)}
     assert [left for left, (stay, go) in values.items() if go > stay] == list(range(9, 21))

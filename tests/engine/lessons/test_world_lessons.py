@@ -133,6 +133,7 @@ def measured(name):
     return Figures(found, ExperimentState(found.experiment, found.experiment.run()))
 
 
+@pytest.mark.tour
 def test_testing_a_bandit_earns_more_and_proves_less():
     assert pulls(played("testing", "split")) == [74, 74]
     assert pulls(played("testing", "bandit"))[0] < 148 / 3

@@ -153,6 +153,7 @@ LUCKY = """
 
 
 @pytest.mark.spawns
+@pytest.mark.tour
 def test_every_kind_of_luck_follows_the_seed_and_the_run(own):
     policy = own(LUCKY)
     job, alone = Job(Machines(MEANS), policy, 140, 1), regrets(policy, rounds=140, runs=40)

@@ -40,6 +40,7 @@ def played(tmp_path):
     return play
 
 
+@pytest.mark.tour
 def test_the_first_arm_is_each_machine_as_often_and_alike_for_every_entry(played):
     world = Machines([0.9, 0.8, 0.7])
     [plain], *others = (played(source, world, [range(900)]) for source in FIRST)

@@ -35,6 +35,7 @@ def test_a_saved_game_keeps_its_story(tmp_path):
     assert read_game(path).game.snapshot().setting.words.pull == "patient"
 
 
+@pytest.mark.tour
 def test_the_headlines_teach_what_they_say():
     run = simulate(HEADLINES.machines, ["thompson", "ucb"], rounds=14_950, runs=10, seed=1)
     thompson, ucb = run.results

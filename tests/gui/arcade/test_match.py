@@ -104,6 +104,7 @@ def test_a_first_machine_that_kept_paying_earns_no_praise(launch):
     assert "really wins over 99%" in words
 
 
+@pytest.mark.tour
 def test_better_play_over_three_matches_beats_an_opponent_across_a_quit(launch):
     user = begin_match(launch)
     play_perfectly(user)

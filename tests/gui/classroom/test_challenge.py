@@ -203,6 +203,7 @@ def exported(user, path):
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
+@pytest.mark.tour
 def test_the_teachers_choice_survives_a_reload_and_a_relaunch(launch, tmp_path):
     folder = tmp_path / "results"
     hand_in(folder / "short.json", "Student 1", [1, 1, 1], 1)

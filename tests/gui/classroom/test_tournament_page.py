@@ -27,6 +27,7 @@ def prepare(user, opener, source):
     return page
 
 
+@pytest.mark.tour
 def test_from_a_zip_to_the_race_and_the_gradebook(launch, tmp_path):
     trace = tmp_path / "ran"
     files = {

@@ -182,6 +182,7 @@ def test_a_screen_added_on_a_detour_joins_the_open_lesson(launch):
     assert user.window.learn.view.place.text() == "Step 1 of 2" and Learner(user).game.round == 1
 
 
+@pytest.mark.tour
 def test_the_first_class_shows_what_it_says(launch):
     user = launch("--lesson first-class")
     learner = Learner(user)

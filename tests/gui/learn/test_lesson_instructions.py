@@ -46,6 +46,7 @@ def test_space_plays_after_the_page_was_turned_by_mouse(launch):
     assert any(view.isVisible() for view in learner.view.findChildren(MeansView))
 
 
+@pytest.mark.tour
 def test_dragging_the_batch_delays_the_news(launch):
     learner = at_step(launch, "late", "What waiting costs")
     learner.predict()

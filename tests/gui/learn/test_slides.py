@@ -85,6 +85,7 @@ def go_to(user, slide, title):
         user.press("PgDown")
 
 
+@pytest.mark.tour
 def test_two_buttons_walk_the_lecture_and_back_undoes_each_press(launch, tmp_path):
     user, presentation = presenting(launch, tmp_path)
     slide = presentation.slide

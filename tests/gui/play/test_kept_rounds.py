@@ -30,6 +30,7 @@ def test_each_step_of_a_short_game(launch, monkeypatch, mode):
         assert as_kept(user, monkeypatch, rounds) == choices(user.game, rounds)
 
 
+@pytest.mark.tour
 def test_a_large_game_is_only_noted_through_two_launches(launch, monkeypatch, tmp_path):
     world = RecordedMachines(np.random.default_rng(1).random((3, 6000)))
     game = new_game(world, ["thompson", "exp3", "ucb"], rounds=3000, seed=1)

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
@@ -123,6 +124,7 @@ def own_machines(user):
     return shown
 
 
+@pytest.mark.tour
 def test_typed_machines_come_back_whatever_came_between(launch):
     typed = "0,25  0,5  0,75", "Tea, Coffee, Milk", "Beta"
     user = launch("--mode watch")
@@ -172,6 +174,7 @@ def test_a_challenges_means_never_become_the_typed_ones(launch, tmp_path):
     assert Preferences(tmp_path / "home").values.own_machines is None
 
 
+@pytest.mark.tour
 def test_the_first_code_is_still_offered_after_thirteen(launch):
     user = launch()
     codes = [set_a_challenge(user) for _ in range(13)]

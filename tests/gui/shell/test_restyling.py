@@ -45,7 +45,7 @@ def test_only_what_is_on_show_is_restyled_and_that_once(launch):
     assert (hidden.count, shown.count) == (1, 2)
 
 
-@pytest.mark.parametrize("walk", tour.cases(tour.SCREENS + tour.DIALOGS, tour.practice))
+@pytest.mark.parametrize("walk", tour.cases(tour.SCREENS + tour.DIALOGS))
 def test_every_screen_is_styled_as_qt_would_style_it_from_nothing(launch, walk):
     user = launch()
     for number, stop in enumerate(walk(user)):
