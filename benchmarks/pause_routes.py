@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from bandit_engine import UCB, House, Machines, simulate, what_if
 from bandit_engine.base import limits
+from bandit_engine.lab.experiment_files import ExperimentFile
 from bandit_engine.lab.experiments import Experiment, View
 from bandit_engine.lab.sweeps import Axis, Sweep
 from bandit_engine.lessons import built_in_lessons, read_lesson
@@ -18,16 +19,20 @@ from bandit_engine.policies import POLICIES
 from bandit_engine.setups import Mode, Setup
 from bandit_engine.world.changing import ChangingMachines
 from bandit_gui.game.playback import SPEEDS
+from bandit_gui.lab.autosave import LabAutosave, file_for
+from bandit_gui.lab.history import LabState
 from bandit_gui.learn.editor.add_dialog import AddDialog
 from bandit_gui.learn.game_stage import GameStage
 from bandit_gui.plots.figure_dialog import FigureDialog
 from bandit_gui.plots.figure_files import copy_picture, save_figure
 from bandit_gui.plots.figure_style import CENTIMETRES, FigureStyle
+from bandit_gui.shell.warm_up import WarmUp
 from bandit_gui.widgets.numbers import NumbersDialog
 from bandit_gui.widgets.stepwise import StepwiseDialog
 from benchmarks import pause_inputs as inputs
 from benchmarks.fitted_lines import world as sloping_world
 from benchmarks.pause_meter import own_clock, run_for
+from tests.gui import tour
 
 ROUNDS = inputs.ROUNDS
 TEN = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.85]
@@ -166,13 +171,19 @@ def playback_worlds(user):
 
 
 def every_screen(user):
-    """A change of look restyles every screen that has been opened."""
+    """A change of look must not grow slower with each page that has been opened."""
     yield from looks(user, "Play alone")
     for name in ("arcade", "learn", "classroom", "lab"):
         user.window.show_screen(name)
         rest(user)
         yield f"opening {name}"
     yield from looks(user, "all screens")
+    user.window.show_screen("play")
+    for walk in (tour.play, tour.learn, tour.practice, tour.presenting, tour.lab, tour.classroom):
+        for _ in walk(user):
+            user.prepared()  # The tour's own parts time these.
+        yield from looks(user, f"after the tour's {walk.__name__}")
+        user.press("Ctrl+L")
     yield from closing(user)
 
 
@@ -324,11 +335,11 @@ def largest_experiment(user):
     policies = tuple(UCB(alpha=2 + n) for n in range(limits.EXPERIMENT_POLICIES.most))
     sweep = Sweep((Axis("rounds", tuple(range(951, 951 + limits.SWEEP_VALUES.most))),))
     runs = limits.SIMULATION_RUNS.most
-    user.window.show_screen("lab")
     return user.prepared(Experiment(machines, policies, rounds=1000, runs=runs, sweep=sweep))
 
 
 def lab(user):
+    user.window.show_screen("lab")
     experiment, screen = largest_experiment(user), user.window.lab
     screen.open(experiment)
     run_for(5)
@@ -350,8 +361,32 @@ def lab(user):
     yield from closing(user)
 
 
+def kept_lab(user):
+    """The Lab's first use after a relaunch, with as much unsaved work as its menu lists."""
+    outline = file_for(largest_experiment(user)).encode()
+    largest = LabState.of(ExperimentFile.of_outline(outline, {}))
+    earlier = LabAutosave(user.window, user.window.settings.home / "lab", largest)
+    for rounds in range(1000, 1031):
+        earlier.history.open(largest)
+        earlier.history.edit(replace(largest.experiment, rounds=rounds))
+    earlier.write_soon()
+    user.prepared(earlier.write())
+    file_for.cache_clear()
+    warm_up = WarmUp(user.window, user.window.settings.home)
+    user.wait_until(lambda: not warm_up.busy)
+    yield "the warm-up"
+    user.press("Ctrl+3")
+    run_for(2)
+    yield "the Lab"
+    user.press("Ctrl+E", "Esc")
+    user.type("Rounds", "2000")
+    run_for(1)
+    yield "an edit"
+
+
 def lab_exports(user):
     """Results of a million runs are those of 64 runs, stretched."""
+    user.window.show_screen("lab")
     experiment, plot = largest_experiment(user), user.window.lab.plot
     [small] = simulate(experiment.machines, [UCB()], rounds=1000, runs=64, seed=1)
     dice = np.random.default_rng(1)
@@ -643,6 +678,7 @@ ROUTES = [
     largest_game,
     other_games,
     lab,
+    kept_lab,
     lab_exports,
     tables,
     full_table,

@@ -70,7 +70,7 @@ def launch(scratch, options):
     window.resize(1600, 900)
     user = TimedUser(window, PauseMeter(options.why), options.inputs)
     user.return_to_window()
-    warm_up = WarmUp(window)
+    warm_up = WarmUp(window, window.settings.home)
     user.wait_until(lambda: not warm_up.busy)
     return user.prepared(user)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QPlainTextEdit
 
 from bandit_engine.base.errors import InputError
 from bandit_engine.base.wording import counted, figure, quoted, reading
@@ -29,6 +29,7 @@ from bandit_gui.widgets.fields import combo
 from bandit_gui.widgets.labels import FittedLabel, label
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row
 from bandit_gui.widgets.reflow import Stacking, Wrapping
+from bandit_gui.widgets.restyling import LazyPage
 
 _WHAT_RANKS = {
     RankBy.WINNINGS: "Winnings hold all of one game's luck.",
@@ -37,7 +38,7 @@ _WHAT_RANKS = {
 }
 
 
-class ResultsPage(QWidget):
+class ResultsPage(LazyPage):
     """The Challenge page for an open folder, where the teacher also picks which games count."""
 
     game_requested = Signal(GameRecord)

@@ -33,6 +33,7 @@ from bandit_gui.widgets.labels import FittedLabel, label, literal
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, discard, scrolling
 from bandit_gui.widgets.notice import Notice, announce, tell
 from bandit_gui.widgets.reflow import Stacking, Wrapping
+from bandit_gui.widgets.restyling import LazyPage
 
 _HOW_TO_IMPORT = {
     MOODLE: "Choose Grades, Import, CSV file, with the separator {separator}. Identify students by "
@@ -45,7 +46,7 @@ _NO_WORK = "No marks yet. Open the students' files, or hold a tournament."
 _LONGEST_TITLE = 28  # Characters. A check box neither wraps nor shortens its text.
 
 
-class CourseSitePage(QWidget):
+class CourseSitePage(LazyPage):
     """Shows who has not handed in, asks about doubtful names, and saves the file to import."""
 
     left = Signal()

@@ -35,6 +35,7 @@ from bandit_gui.widgets.look import look
 from bandit_gui.widgets.notice import announce
 from bandit_gui.widgets.numbers import WordsTable
 from bandit_gui.widgets.reflow import ScrollingDown, Stacking, Wrapping
+from bandit_gui.widgets.restyling import LazyPage
 
 ZIPS = "Zip files (*.zip)"
 _HOW = "Every student's policy plays the same payouts, on shuffled machines. The least regret wins."
@@ -42,7 +43,7 @@ _NO_FILES = "No entries yet. Open the folder of their files, or the zip from you
 _STEPS = 1000
 
 
-class TournamentPage(QWidget):
+class TournamentPage(LazyPage):
     """The Tournament page: the entries and rules, the progress of a run, and the standings."""
 
     def __init__(self, background: Background, parent: QWidget) -> None:

@@ -22,7 +22,7 @@ from bandit_gui.widgets.files import ask_to_save, file_name
 from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.reflow import Wrapping
-from bandit_gui.widgets.stepwise import Steps, StepwiseDialog
+from bandit_gui.widgets.stepwise import Steps, StepwiseDialog, on_thread
 
 _TITLE = "Bandit exercises"
 _SUFFIXES = {"PDF": "pdf", "LaTeX": "tex"}
@@ -111,4 +111,4 @@ def sheet_steps(sheet: Sheet, suffix: str, printed: Printed) -> Steps:
     for page in pages:
         made.append(page)
         yield len(made) / count
-    return latex(made, letter_paper=letter).encode()
+    return (yield from on_thread(partial(latex, made, letter_paper=letter), 1)).encode()

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -32,6 +32,7 @@ from bandit_gui.widgets.files import file_name
 from bandit_gui.widgets.notice import Notice, tell
 
 FORMAT = Format("bandit-arcade-lab", 1, "a kept Lab", largest=200_000_000, parse=json.loads)
+FOLDER = "lab"  # In the app's own.
 _PAUSE_MS = 300
 _MOST_LISTED = 30  # Earlier unsaved work becomes experiment files.
 
@@ -146,6 +147,17 @@ class LabAutosave:
         return [history for _, history in sorted(found, key=lambda each: each[0])]
 
 
+def read_ahead(home: Path) -> Iterator[object]:
+    """Parse the kept experiments, one in each step. All at once, large ones would take a second."""
+    for path in (home / FOLDER).glob("*.json"):
+        with suppress(InputError, OSError):  # The Lab says what is wrong, once it is opened.
+            lab = decode_document(path.read_bytes(), FORMAT, _StoredLab)
+            states = lab.now, *lab.unsaved
+            for text in dict.fromkeys(each for s in states for each in (s.file, s.experiment)):
+                with suppress(InputError):
+                    yield file_for(_file_without_data(text).experiment)
+
+
 @lru_cache(maxsize=256)
 def file_for(experiment: Experiment) -> str:
     """The experiment's file text, with Greedy for each own policy, which no file can hold."""
@@ -176,7 +188,14 @@ def _stored(state: Step) -> _StoredState:
 
 def _file(text: str, bulk: Bulk) -> ExperimentFile:
     own = {name: packed for name, packed in bulk.items() if name in text}
+    if not own:
+        return _file_without_data(text)
     return ExperimentFile.of_outline(text.encode(errors="replace"), own)
+
+
+@lru_cache(maxsize=4 * _MOST_LISTED)
+def _file_without_data(text: str) -> ExperimentFile:
+    return ExperimentFile.of_outline(text.encode(errors="replace"), {})
 
 
 def _history(lab: _StoredLab, bulk: Bulk) -> History:

@@ -20,7 +20,7 @@ from bandit_engine.policies import Policy
 from bandit_engine.policies.own import OwnPolicy
 from bandit_engine.world.visitor_kinds import VISITORS
 from bandit_gui.experiment.plot import ExperimentPlot
-from bandit_gui.lab.autosave import LabAutosave, file_for
+from bandit_gui.lab.autosave import FOLDER, LabAutosave, file_for
 from bandit_gui.lab.classics_menu import fill_classics_menu
 from bandit_gui.lab.copying import copy_as_python
 from bandit_gui.lab.form import ExperimentForm
@@ -60,7 +60,7 @@ class LabScreen(Screen):
     def __init__(self, background: Background, home: Path) -> None:
         super().__init__()
         self.autosave = LabAutosave(
-            self, home / "lab", LabState.of(ExperimentFile.read(classics()[_FIRST]))
+            self, home / FOLDER, LabState.of(ExperimentFile.read(classics()[_FIRST]))
         )
         self.history = history = self.autosave.history
         self._offer = Notice("")

@@ -18,6 +18,7 @@ from bandit_gui.widgets.labels import TextStop, label
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, discard, row, scrolling
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.reflow import Stacking
+from bandit_gui.widgets.restyling import LazyPage
 
 _WIDEST = 78  # Times the size of type.
 _SIDE_BY_SIDE_FROM = 760
@@ -30,7 +31,7 @@ def outcome_in_words(lesson: Lesson, steps_left: int) -> str:
     return f"“{lesson.title}” is finished. Well done."
 
 
-class EndingPage(QWidget):
+class EndingPage(LazyPage):
     """A lesson's recap, beside a row for each thing to do next."""
 
     step_asked = Signal(Lesson, int)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from bandit_engine.base.wording import counted
 from bandit_engine.lessons import Lesson
@@ -25,6 +25,7 @@ from bandit_gui.widgets.labels import label
 from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
 from bandit_gui.widgets.look import font, legible, scaled, theme
 from bandit_gui.widgets.reflow import NO_LIMIT, GridArrangement, Rearranging
+from bandit_gui.widgets.restyling import LazyPage
 
 _COLUMNS = 4
 _BLOCK_WIDTH = 1560
@@ -43,7 +44,7 @@ def progress_in_words(done: list[bool]) -> str:
     return "Finished" if all(done) else f"{sum(done)} of {steps}" if any(done) else steps
 
 
-class CoursePage(QWidget):
+class CoursePage(LazyPage):
     """The course's page: a grid of cards, one for each built-in lesson."""
 
     chosen = Signal(Lesson)

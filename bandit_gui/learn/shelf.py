@@ -24,6 +24,7 @@ from bandit_gui.widgets.files import reporting
 from bandit_gui.widgets.labels import FittedLabel, label, tooltip
 from bandit_gui.widgets.layouts import STRETCH, Card, boxed, column, row, scrolling
 from bandit_gui.widgets.notice import Notice, tell
+from bandit_gui.widgets.restyling import LazyPage
 
 Use = Callable[[Path], object]
 
@@ -34,7 +35,7 @@ _HOW = (
 )
 
 
-class LectureList(QWidget):
+class LectureList(LazyPage):
     """The Lectures page: a card for each lesson outside the course, with its actions."""
 
     chosen = Signal(Lesson)  # One that was handed out.

@@ -20,12 +20,13 @@ from bandit_gui.widgets.fields import Complaint
 from bandit_gui.widgets.layouts import Card
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.restyling import LazyPage
 from bandit_gui.widgets.sliders import SliderField
 
 Resume = Callable[[], None]
 
 
-class Stage(QWidget):
+class Stage(LazyPage):
     """The live picture beside a step's text. One stage serves all scenes of its kind."""
 
     changed = Signal()

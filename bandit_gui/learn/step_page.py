@@ -16,9 +16,10 @@ from bandit_gui.learn.question_box import QuestionBox
 from bandit_gui.widgets.labels import TextStop
 from bandit_gui.widgets.layouts import STRETCH, column
 from bandit_gui.widgets.notice import announce
+from bandit_gui.widgets.restyling import LazyPage
 
 
-class StepPage(TextStop):
+class StepPage(TextStop, LazyPage):
     """The title, text, task and question of one step."""
 
     advanced = Signal(QWidget)  # The part that has news for the student.

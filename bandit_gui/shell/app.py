@@ -97,7 +97,7 @@ def run(request: LaunchRequest) -> int:
     heartbeat = QTimer(window, interval=200)
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()
-    WarmUp(window)
+    WarmUp(window, home)
     status = application.exec()
     sys.excepthook = log_uncaught  # It is too late for a box.
     window.shut_down()

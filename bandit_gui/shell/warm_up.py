@@ -6,6 +6,7 @@ Loaded on first use, it would stall a game that is playing, or hold up a tab for
 import gc
 from collections.abc import Iterator
 from importlib import import_module
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -27,9 +28,9 @@ _MODULES = (
 class WarmUp(QObject):
     """Takes one step in each turn of the event loop."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, home: Path) -> None:
         super().__init__(parent)
-        self._steps = _steps()
+        self._steps = _steps(home)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._step)
         self._timer.start(_FIRST_MS)
@@ -43,12 +44,14 @@ class WarmUp(QObject):
             self._timer.start(_BETWEEN_MS)
 
 
-def _steps() -> Iterator[object]:
+def _steps(home: Path) -> Iterator[object]:
     yield from map(import_module, _MODULES)
     from bandit_engine.lessons import built_in_lessons, read_lesson
     from bandit_engine.lessons.reading import read_course
+    from bandit_gui.lab.autosave import read_ahead
 
     yield from map(read_lesson, built_in_lessons().values())  # Their texts stay parsed.
     yield read_course()
+    yield from read_ahead(home)
     gc.collect()
     gc.freeze()  # As at the launch.

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLayout, QScrollArea, QSi
 
 from bandit_gui.widgets.layouts import Item, Spacing, fill_layout, scrolling
 from bandit_gui.widgets.look import scaled
+from bandit_gui.widgets.restyling import is_put_away
 
 NO_LIMIT = 2**24 - 1  # Qt's largest size of a widget.
 _Direction = QBoxLayout.Direction
@@ -247,9 +248,7 @@ def is_tall(widget: QWidget) -> bool:
 
 
 def _is_hidden(item: Item) -> bool:
-    # A widget that has yet to be shown with its parent is "hidden" too.
-    explicit = Qt.WidgetAttribute.WA_WState_ExplicitShowHide
-    return isinstance(item, QWidget) and item.isHidden() and item.testAttribute(explicit)
+    return isinstance(item, QWidget) and is_put_away(item)
 
 
 def least_size(item: Item) -> QSize:

@@ -13,17 +13,22 @@ _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 class LazyPage(QWidget):
     """A large part of the window. While it is put away, a new style sheet waits for its return."""
 
-    _is_put_away = _is_outdated = False
+    _is_outdated = False
 
     def setVisible(self, visible: bool) -> None:
-        self._is_put_away = not visible
         if visible and self._is_outdated:
-            restyle(self)
+            self._is_outdated = False
+            _apply_sheet(_with_parts(self))
         super().setVisible(visible)
 
     def puts_off_restyling(self) -> bool:
-        self._is_outdated = self._is_put_away
+        self._is_outdated = is_put_away(self)
         return self._is_outdated
+
+
+def is_put_away(widget: QWidget) -> bool:
+    """Whether it stays hidden until it is shown by name. One that awaits its parent does not."""
+    return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
 
 
 def change_style_sheet(application: QApplication, sheet: str) -> None:
@@ -35,7 +40,10 @@ def change_style_sheet(application: QApplication, sheet: str) -> None:
 
 def restyle(*roots: QWidget) -> None:
     """Apply the style sheet anew to these widgets and all within, as Qt does for a new style."""
-    widgets = [each for root in roots for each in _to_restyle(root)]
+    _apply_sheet([each for root in roots for each in _to_restyle(root)])
+
+
+def _apply_sheet(widgets: list[QWidget]) -> None:
     for widget in widgets:
         style = widget.style()
         style.unpolish(widget)
@@ -54,5 +62,9 @@ def _to_restyle(widget: QWidget) -> list[QWidget]:
         return []
     if widget.isWindow() and widget.property(HAS_OWN_LOOK):
         return []
+    return _with_parts(widget)
+
+
+def _with_parts(widget: QWidget) -> list[QWidget]:
     children = widget.findChildren(QWidget, options=_DIRECT)
     return [widget, *(each for child in children for each in _to_restyle(child))]

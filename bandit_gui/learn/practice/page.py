@@ -28,6 +28,7 @@ from bandit_gui.widgets.layouts import STRETCH, boxed, column, row, scrolling
 from bandit_gui.widgets.look import scaled
 from bandit_gui.widgets.notice import Notice, tell
 from bandit_gui.widgets.reflow import Wrapping
+from bandit_gui.widgets.restyling import LazyPage
 
 _FILE = "practice.json"
 _TWO_COLUMNS, _WIDEST = 54, 90  # Widths of the page, in sizes of type.
@@ -45,7 +46,7 @@ def kept_record(owner: QWidget, home: Path) -> PracticeRecord:
     return record
 
 
-class PracticePage(QWidget):
+class PracticePage(LazyPage):
     """Sets one problem after another, and records how each went."""
 
     opened = Signal()  # On its `kind`.
