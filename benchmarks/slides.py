@@ -96,6 +96,9 @@ def measure(path: Path, home: Path) -> None:
     assert learn.presentation.slide.index == TURNS
     learn.presentation.end()
     learn.open_file(editor.file.path)
+    while not learn.view.stage:  # A long lesson is read by a thread.
+        rest(1)
+    window.activateWindow()  # With no window manager, the keys stay with the closed progress box.
     print(f"  A page turn for a student: {turns(partial(press, Qt.Key.Key_PageDown))}")
     assert learn.view.index >= TURNS
     window.shut_down()
