@@ -145,6 +145,10 @@ def in_ucb(rule: UCB, histories: Sequence[PullHistory]) -> Diagnosis | None:
     ranked = sorted(guesses(), key=lambda guess: has_kind(guess.slips, HintKind.ANOTHER_CONSTANT))
     best = simplest(ranked, histories)
     if best and best.slips[1:] and best.slips[0] in estimates():
+        # Wrong averages with no bonus may tie every machine, and so allow any choice.
+        with_true_averages = (g for g in ranked if g.slips and g.slips[0] not in estimates())
+        if _is_vague(histories[0], best) and (sharper := simplest(with_true_averages, histories)):
+            return sharper
         first, rest = best.slips[0], best.slips[1:]
         rivals = (guess for guess in ranked if guess.slips[1:] == rest and guess.slips[0] != first)
         if simplest(rivals, histories):  # The other slips hide which one the average has.

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from bandit_engine import UCB, Game, InputError, Machines, check_policy, read_own_policy
+from bandit_engine.base.resources import RESOURCES
 from bandit_engine.checking.hint_kinds import HintKind
 from bandit_engine.checking.rules import checkable
 from bandit_engine.policies import as_policy
@@ -278,6 +279,14 @@ def test_a_hint_leads_to_a_slip_that_the_file_has(tmp_path, edits, words):
     found = check_source(tmp_path, "ucb1", source)
     assert len(found.hints) == 1 and words in found.hint
     assert "by the hint" not in str(found.difference.own_rows)  # Its own scores are there.
+
+
+def test_the_starter_policy_is_told_that_its_bonus_does_not_grow(tmp_path):
+    source = (RESOURCES / "policy_template.py").read_text("utf-8")
+    found = check_source(tmp_path, "ucb1", source)
+    assert "does not grow with t" in found.hints[0]
+    assert "0.35" in found.hints[1]  # 0.5 / √n against √(2 / n).
+    assert "by the hint" not in str(found.difference.own_rows)
 
 
 def test_a_wrong_file_with_another_rules_name_is_sent_to_that_rule(check, tmp_path):
