@@ -96,9 +96,10 @@ def test_new_games_leave_nothing_behind(launch, games):
                 [0.5] * (2 + number % 10), ["ucb", "thompson"], rounds=20_000, seed=1, mode=mode
             )
             user.play.controller.show_game(game)
+            # The left game's notice holds it, and would else come before or after the keys' own.
+            user.play.files.keep()
             user.press("1", "Right")
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        user.play.files.keep()  # The game that was left last may still be on its way to the disk.
         gc.collect()
         return len(QApplication.allWidgets()), tracemalloc.get_traced_memory()[0]
 
