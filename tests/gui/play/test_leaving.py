@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from functools import partial
 
 import pytest
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QApplication
 
 from bandit_engine.saved_games import read_game
@@ -46,10 +47,11 @@ def disk(monkeypatch):
 def user(disk, launch):
     """Has left a game of three pulls, while its first two were being written."""
     user = launch("--means 0.3 0.5 0.7 --rounds 6000")
-    user.press("1", "2")
-    user.play.files.keep(wait=False)
-    user.press("3")
-    user.play.start(Setup(Mode.PRACTICE, [0.4, 0.6], (), 20, 1))
+    with QSignalBlocker(user.play.files._timer):  # No autosave comes but this one.
+        user.press("1", "2")
+        user.play.files.keep(wait=False)
+        user.press("3")
+        user.play.start(Setup(Mode.PRACTICE, [0.4, 0.6], (), 20, 1))
     assert user.round_text == "Round 0 of 20" and user.notice == ""
     assert len(disk) == 1 and kept(user) == []
     return user
