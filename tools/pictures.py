@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageQt
+from PySide6.QtCore import QAbstractAnimation
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
@@ -84,6 +85,8 @@ def arcade(window: MainWindow) -> None:
     screen.puzzles.choose(0)
     screen.puzzles.next.click()
     screen.puzzles.choose(0)
+    growing = screen.puzzles.findChildren(QAbstractAnimation)
+    wait_until(lambda: all(each.state() != QAbstractAnimation.State.Running for each in growing))
     save(window, "puzzle")
     window.shut_down()
 
