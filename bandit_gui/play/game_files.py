@@ -294,8 +294,11 @@ class GameFiles(QObject):
         browse = partial(
             ask_to_open, self._screen, "Open a kept game", _KINDS, self.open, self.folder
         )
-        commands.append(Command(Group.NONE, "All kept games…", (), browse, self.folder.is_dir))
-        show_menu(menu_button, commands)
+        # Listed even while greyed, or with no games there would be no menu at all.
+        kept = Command(
+            Group.NONE, "All kept games…", (), browse, self.folder.is_dir, applies=always
+        )
+        show_menu(menu_button, [*commands, kept])
 
 
 def _described(saved: SavedGame) -> str:

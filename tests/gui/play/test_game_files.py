@@ -6,6 +6,7 @@ import textwrap
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from bandit_engine.lab.experiment_files import classics
 from bandit_gui.shell.launch import main
@@ -201,3 +202,12 @@ def test_a_students_policy_from_template_to_watch_duel_and_lab(launch, tmp_path)
         user.window.lab.plot.exportable()
         and user.window.lab.plot.view.chart.lines[-1].label == "mine.py"
     )
+
+
+def test_recent_games_opens_before_there_are_any(launch):
+    launch().press("Ctrl+Shift+O")
+    menu = QApplication.activePopupWidget()
+    assert [(each.text(), each.isEnabled()) for each in menu.actions()] == [
+        ("All kept games…\t", False)
+    ]
+    menu.close()
