@@ -112,6 +112,8 @@ def test_stop_names_no_winner_and_lists_those_that_had_not_played(launch, tmp_pa
     page = prepare(user, "Open a folder…", write(tmp_path / "class", files))
     user.type("Time limit for each entry, in seconds", "300")
     user.click("Run")
+    run = page._run  # The status counts no marks, and one of them may end after the first entry.
+    user.wait_until(lambda: len(run._queue.answers) == len(run._players) - 1)
     user.wait_until(lambda: page.status.text().startswith("1 of 2"))
     assert "at most 300 seconds" in page.status.text()
     user.click("Stop")
